@@ -1,0 +1,3 @@
+//! The `tagtone` command.
+
+fn main() {}
