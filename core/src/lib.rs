@@ -4,3 +4,10 @@
 
 #[cfg(test)]
 extern crate std;
+
+mod aspect;
+pub mod decode;
+pub mod strings;
+pub mod text;
+
+pub use aspect::{Aspect, Polarity};

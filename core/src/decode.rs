@@ -1,0 +1,241 @@
+//! Turns each word's label probabilities into aspects.
+//!
+//! It decides from sums over polarities, not from the best joint label, so a span never breaks on
+//! polarity and no sequence of labels is invalid.
+
+use crate::aspect::{Aspect, Polarity};
+use core::ops::Range;
+use micromath::F32;
+use serde::{Deserialize, Serialize};
+
+/// The joint labels, in the order of the model's outputs.
+pub const LABELS: [&str; 7] = ["O", "B-POS", "I-POS", "B-NEG", "I-NEG", "B-NEU", "I-NEU"];
+
+/// One word's probability for each of [`LABELS`].
+pub type Probabilities = [f32; LABELS.len()];
+
+/// The index in [`LABELS`] of a word that begins or continues an aspect.
+pub const fn label_index(polarity: Polarity, begins: bool) -> usize {
+    2 * polarity as usize + if begins { 1 } else { 2 }
+}
+
+/// Corrects confidences by Platt scaling: `σ(scale × logit(raw) + shift)`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Calibration {
+    /// Below 1 it tempers an overconfident model.
+    pub scale: f32,
+    /// Added to the scaled log odds.
+    pub shift: f32,
+}
+
+impl Calibration {
+    /// Leaves confidences as they are.
+    pub const IDENTITY: Self = Self {
+        scale: 1.0,
+        shift: 0.0,
+    };
+
+    /// Raw confidences are held this far from 0 and 1, so that their log odds are finite.
+    pub const MARGIN: f32 = 1e-4;
+
+    /// The corrected confidence, from 0 to 1 whatever the input.
+    pub fn apply(self, raw: f32) -> f32 {
+        let raw = bounded(raw, Self::MARGIN, 1.0 - Self::MARGIN);
+        let log_odds = self.scale * F32(raw / (1.0 - raw)).ln().0 + self.shift;
+        1.0 / (1.0 + F32(-bounded(log_odds, -30.0, 30.0)).exp().0)
+    }
+}
+
+/// Like `clamp`, but NaN gives `low`.
+fn bounded(value: f32, low: f32, high: f32) -> f32 {
+    if value > low { value.min(high) } else { low }
+}
+
+/// Decodes one sentence after another, a word at a time.
+#[derive(Clone, Debug)]
+pub struct Decoder {
+    calibration: Calibration,
+    open: Option<OpenSpan>,
+    /// The chance that the last word was in no aspect.
+    last_outside: f32,
+}
+
+#[derive(Clone, Debug)]
+struct OpenSpan {
+    range: Range<usize>,
+    votes: [f32; 3],
+    /// The chance of the least certain decision that shaped the span.
+    weakest: f32,
+}
+
+impl Decoder {
+    /// A decoder at the start of a sentence.
+    pub const fn new(calibration: Calibration) -> Self {
+        Self {
+            calibration,
+            open: None,
+            last_outside: 1.0,
+        }
+    }
+
+    /// Reads the next word, and gives the aspect that ended just before it, if one did.
+    pub fn push(&mut self, word: Range<usize>, probabilities: &Probabilities) -> Option<Aspect> {
+        let [
+            outside,
+            begin_pos,
+            inside_pos,
+            begin_neg,
+            inside_neg,
+            begin_neu,
+            inside_neu,
+        ] = *probabilities;
+        let begin = begin_pos + begin_neg + begin_neu;
+        let inside = inside_pos + inside_neg + inside_neu;
+        let votes = [
+            begin_pos + inside_pos,
+            begin_neg + inside_neg,
+            begin_neu + inside_neu,
+        ];
+        let in_aspect = outside < 0.5;
+        let last_outside = core::mem::replace(&mut self.last_outside, outside);
+
+        if let Some(span) = self.open.as_mut().filter(|_| in_aspect && inside > begin) {
+            span.range.end = word.end;
+            span.weakest = span.weakest.min(inside);
+            span.votes
+                .iter_mut()
+                .zip(votes)
+                .for_each(|(sum, vote)| *sum += vote);
+            return None;
+        }
+        let ended = self.close(1.0 - inside);
+        if in_aspect {
+            // A word that "continues" nothing starts the span too.
+            let starts_here = begin.max((begin + inside).min(last_outside));
+            self.open = Some(OpenSpan {
+                range: word,
+                votes,
+                weakest: starts_here,
+            });
+        }
+        ended
+    }
+
+    /// Where the aspect that holds the last word starts, if that word is in one.
+    pub fn open_start(&self) -> Option<usize> {
+        self.open.as_ref().map(|span| span.range.start)
+    }
+
+    /// Ends the sentence, and gives the aspect that reached its last word, if one did.
+    pub fn finish(&mut self) -> Option<Aspect> {
+        self.last_outside = 1.0;
+        self.close(1.0)
+    }
+
+    fn close(&mut self, ends_here: f32) -> Option<Aspect> {
+        let span = self.open.take()?;
+        let votes = Polarity::ALL.into_iter().zip(span.votes);
+        let (polarity, vote) =
+            votes.reduce(|best, next| if next.1 > best.1 { next } else { best })?;
+        let raw = span.weakest.min(ends_here) * vote / span.votes.iter().sum::<f32>();
+        Some(Aspect {
+            start: span.range.start,
+            end: span.range.end,
+            polarity,
+            confidence: self.calibration.apply(raw),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Polarity::*;
+    use std::vec::Vec;
+
+    const OUTSIDE: Probabilities = [1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+
+    fn decode(words: &[Probabilities]) -> Vec<Aspect> {
+        let mut decoder = Decoder::new(Calibration::IDENTITY);
+        let mut aspects: Vec<_> = words
+            .iter()
+            .enumerate()
+            .filter_map(|(at, word)| decoder.push(at..at + 1, word))
+            .collect();
+        aspects.extend(decoder.finish());
+        aspects
+    }
+
+    fn spans(words: &[Probabilities]) -> Vec<(Range<usize>, Polarity)> {
+        decode(words)
+            .iter()
+            .map(|aspect| (aspect.range(), aspect.polarity))
+            .collect()
+    }
+
+    fn certain(polarity: Polarity, begins: bool) -> Probabilities {
+        core::array::from_fn(|label| f32::from(label == label_index(polarity, begins)))
+    }
+
+    #[test]
+    fn sums_decide_where_the_best_label_would_not() {
+        assert_eq!(
+            spans(&[[0.4, 0.25, 0.0, 0.2, 0.0, 0.15, 0.0]]),
+            [(0..1, Positive)]
+        );
+    }
+
+    #[test]
+    fn a_span_does_not_break_on_polarity() {
+        let words = [
+            [0.0, 0.6, 0.0, 0.4, 0.0, 0.0, 0.0],
+            certain(Negative, false),
+            OUTSIDE,
+        ];
+        assert_eq!(spans(&words), [(0..2, Negative)]);
+    }
+
+    #[test]
+    fn a_beginning_splits_neighbours_and_a_stray_continuation_begins() {
+        let words = [OUTSIDE, certain(Neutral, false), certain(Positive, true)];
+        assert_eq!(spans(&words), [(1..2, Neutral), (2..3, Positive)]);
+    }
+
+    #[test]
+    fn confidence_counts_doubt_about_the_span_and_the_polarity() {
+        let doubtful_end = [0.6, 0.0, 0.4, 0.0, 0.0, 0.0, 0.0];
+        let aspects = decode(&[[0.0, 0.8, 0.0, 0.2, 0.0, 0.0, 0.0], doubtful_end]);
+        assert!(
+            (aspects[0].confidence - 0.6 * 0.8).abs() < 1e-3,
+            "{aspects:?}"
+        );
+    }
+
+    #[test]
+    fn calibration_is_platt_scaling_and_survives_nonsense() {
+        assert!(
+            (Calibration {
+                scale: 0.5,
+                shift: 0.0
+            }
+            .apply(0.9)
+                - 0.75)
+                .abs()
+                < 1e-3
+        );
+        for raw in [0.01, 0.3, 0.5, 0.99] {
+            assert!((Calibration::IDENTITY.apply(raw) - raw).abs() < 1e-3);
+        }
+        for nonsense in [f32::NAN, f32::INFINITY, -1e30] {
+            assert!(
+                (0.0..=1.0).contains(
+                    &Calibration {
+                        scale: nonsense,
+                        shift: nonsense
+                    }
+                    .apply(nonsense)
+                )
+            );
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! From text to the model's input: sentences, words, then WordPiece ids.
+//!
+//! Every position is a byte range of the text that was passed in.
+
+mod characters;
+mod fold;
+mod sentences;
+mod vocabulary;
+mod words;
+
+pub use fold::Case;
+pub use sentences::{Sentences, sentences};
+pub use vocabulary::{EncodedWord, MAX_WORD_PIECES, Vocabulary};
+pub use words::{Words, words};

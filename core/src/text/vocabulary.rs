@@ -1,0 +1,175 @@
+//! WordPiece: spells a word with the longest pieces that the vocabulary has.
+
+use super::fold::{Case, fold};
+use crate::strings::Strings;
+use heapless::Vec;
+
+/// The most pieces of one word that the model reads. The word's span is whole all the same.
+pub const MAX_WORD_PIECES: usize = 16;
+
+/// A longer word is unknown, as in BERT.
+const MAX_WORD_CHARACTERS: usize = 100;
+
+const CONTINUATION: &[u8; 2] = b"##";
+
+/// A word as the model reads it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EncodedWord {
+    /// The ids of its pieces: at least one.
+    pub pieces: Vec<u16, MAX_WORD_PIECES>,
+    /// Its letter case, which the pieces do not keep.
+    pub case: Case,
+}
+
+/// A WordPiece vocabulary. A piece's id is its place in byte order, so no index is stored.
+#[derive(Clone, Copy, Debug)]
+pub struct Vocabulary<'a> {
+    pieces: Strings<'a>,
+    unknown: u16,
+}
+
+impl<'a> Vocabulary<'a> {
+    /// The piece that stands for a word that cannot be spelled.
+    pub const UNKNOWN: &'static str = "[UNK]";
+
+    /// Gives `None` unless `pieces` are at most 65,536, distinct, in byte order, and include
+    /// [`Vocabulary::UNKNOWN`].
+    pub fn new(pieces: Strings<'a>) -> Option<Self> {
+        u16::try_from(pieces.len().checked_sub(1)?).ok()?;
+        let unknown = pieces.iter().position(|piece| piece == Self::UNKNOWN)? as u16;
+        pieces
+            .iter()
+            .is_sorted_by(|left, right| left < right)
+            .then_some(Self { pieces, unknown })
+    }
+
+    /// The pieces, by id. One that continues a word starts with `##`.
+    pub fn pieces(&self) -> Strings<'a> {
+        self.pieces
+    }
+
+    /// Folds and spells one word.
+    pub fn encode(&self, word: &str) -> EncodedWord {
+        let pieces = self
+            .spell(word)
+            .unwrap_or_else(|| Vec::from_array([self.unknown]));
+        EncodedWord {
+            pieces,
+            case: Case::of(word),
+        }
+    }
+
+    fn spell(&self, word: &str) -> Option<Vec<u16, MAX_WORD_PIECES>> {
+        // The room in front lets `##` be written over whatever has been spelled already.
+        let mut folded =
+            Vec::<u8, { CONTINUATION.len() + 4 * MAX_WORD_CHARACTERS }>::from_array(*CONTINUATION);
+        for (count, character) in word.chars().filter_map(fold).enumerate() {
+            if count == MAX_WORD_CHARACTERS {
+                return None;
+            }
+            folded
+                .extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes())
+                .ok()?;
+        }
+        let (first, len) = self.longest_prefix(folded.get(CONTINUATION.len()..)?, 0)?;
+        let mut pieces = Vec::from_array([first]);
+        let mut spelled = len;
+        while spelled + CONTINUATION.len() < folded.len() {
+            let rest = folded.get_mut(spelled..)?;
+            *rest.first_chunk_mut()? = *CONTINUATION;
+            let (piece, len) = self.longest_prefix(rest, CONTINUATION.len())?;
+            // Spelling goes on past the limit, since a later failure makes the whole word unknown.
+            pieces.push(piece).ok();
+            spelled += len - CONTINUATION.len();
+        }
+        Some(pieces)
+    }
+
+    /// The id and length of the longest piece that starts `text` and is longer than `floor`.
+    fn longest_prefix(&self, mut text: &[u8], floor: usize) -> Option<(u16, usize)> {
+        let mut candidates = self.pieces.len();
+        while text.len() > floor {
+            // Any piece that starts `text` also starts the last piece that sorts no later than it.
+            candidates = self.count_not_after(text, candidates).checked_sub(1)?;
+            let piece = self.pieces.get(candidates)?.as_bytes();
+            let shared = piece
+                .iter()
+                .zip(text)
+                .take_while(|(left, right)| left == right)
+                .count();
+            if shared == piece.len() && shared > floor {
+                return Some((candidates as u16, shared));
+            }
+            text = text.get(..shared)?;
+        }
+        None
+    }
+
+    /// How many of the first `limit` pieces sort no later than `text`.
+    fn count_not_after(&self, text: &[u8], limit: usize) -> usize {
+        let (mut low, mut high) = (0, limit);
+        while low < high {
+            let middle = low.midpoint(high);
+            // Pieces are short, so comparing in line beats a call to `memcmp`.
+            if self
+                .pieces
+                .get(middle)
+                .is_some_and(|piece| piece.bytes().le(text.iter().copied()))
+            {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        low
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::strings::tests::encode;
+    use std::string::String;
+
+    const PIECES: &[&str] = &[
+        "#", "##a", "##ing", "##s", "[UNK]", "a", "cafe", "char", "charge", "charger",
+    ];
+
+    fn spell(word: &str) -> String {
+        let bytes = encode(PIECES);
+        let vocabulary = Vocabulary::new(Strings::parse(&bytes).unwrap()).unwrap();
+        let pieces = vocabulary.encode(word).pieces;
+        pieces
+            .iter()
+            .map(|&id| PIECES[usize::from(id)])
+            .collect::<std::vec::Vec<_>>()
+            .join(" ")
+    }
+
+    #[test]
+    fn the_longest_piece_wins() {
+        assert_eq!(spell("Chargers"), "charger ##s");
+        assert_eq!(spell("charges"), "charge ##s");
+        assert_eq!(spell("charings"), "char ##ing ##s");
+        assert_eq!(spell("CAFÉS"), "cafe ##s");
+    }
+
+    #[test]
+    fn a_word_that_cannot_be_spelled_is_unknown() {
+        for word in ["charz", "zebra", "👍", "", "\u{200B}", &"a".repeat(101)] {
+            assert_eq!(spell(word), "[UNK]");
+        }
+    }
+
+    #[test]
+    fn a_long_word_keeps_its_first_pieces() {
+        assert_eq!(spell(&"a".repeat(100)).split(' ').count(), MAX_WORD_PIECES);
+    }
+
+    #[test]
+    fn a_vocabulary_must_be_sorted_and_have_an_unknown_piece() {
+        for pieces in [&["a", "[UNK]"][..], &["[UNK]", "a", "a"], &["a"], &[]] {
+            assert!(Vocabulary::new(Strings::parse(&encode(pieces)).unwrap()).is_none());
+        }
+    }
+}
