@@ -1,0 +1,195 @@
+use std::string::ToString;
+use std::vec;
+use std::vec::Vec;
+
+use super::*;
+use crate::strings::tests::encode;
+
+const ODD: Dimensions = Dimensions {
+    vocabulary: 3,
+    rank: 5,
+    width: 6,
+    layers: 3,
+    heads: 2,
+    feed_forward: 7,
+    head_width: 3,
+    window: 4,
+    supertags: 2,
+};
+
+/// Distinct for each tensor and place, and exact in fp16.
+fn values(tensor: Tensor) -> impl Iterator<Item = f32> {
+    let first = tensor.part as usize + 100 * tensor.layer;
+    (first..)
+        .take(tensor.shape(&ODD).count())
+        .map(|value| value as f32)
+}
+
+fn with_metadata<T>(use_it: impl FnOnce(Metadata<'_>) -> T) -> T {
+    use_it(Metadata {
+        name: "odd",
+        provenance: "made up",
+        dimensions: ODD,
+        calibration: Calibration {
+            scale: 0.5,
+            shift: -1.0,
+        },
+        vocabulary: &encode(&["##a", "[UNK]", "a"]),
+        supertags: &encode(&["NP", "S\\NP"]),
+    })
+}
+
+fn sample() -> Vec<u8> {
+    with_metadata(|metadata| {
+        let mut bytes = vec![0xAA; metadata.blob_size().unwrap()];
+        assert_eq!(metadata.write(&mut bytes, values), Ok(bytes.len()));
+        bytes
+    })
+}
+
+#[test]
+fn every_part_reads_back_from_any_address() {
+    let shifted = [&[0], sample().as_slice()].concat();
+    let blob = Blob::parse(&shifted[1..]).unwrap();
+    with_metadata(|metadata| assert_eq!(blob.metadata(), &metadata));
+    assert_eq!(blob.supertags().get(1), Some("S\\NP"));
+    for tensor in ODD.tensors() {
+        let halves = blob.tensor(tensor);
+        assert!(
+            halves.iter().map(|half| half.to_f32()).eq(values(tensor)),
+            "{tensor}"
+        );
+        assert_eq!(
+            (halves.as_ptr().addr() - shifted[1..].as_ptr().addr()) % ALIGNMENT,
+            0
+        );
+    }
+    let beyond = Dimensions { layers: 4, ..ODD }
+        .tensors()
+        .find(|tensor| tensor.layer == 3);
+    assert_eq!(blob.tensor(beyond.unwrap()), []);
+}
+
+#[test]
+fn tensors_have_their_documented_names_and_shapes() {
+    let shape = |name: &str| {
+        let tensor = ODD.tensors().find(|tensor| tensor.to_string() == name);
+        tensor.map(|tensor| tensor.shape(&ODD))
+    };
+    assert_eq!(ODD.tensors().count(), 6 + 3 * 15 + 9);
+    assert_eq!(shape("embed.lift.weight"), Some(Shape::Matrix(6, 5)));
+    assert_eq!(shape("layer.2.qkv.weight"), Some(Shape::Matrix(18, 6)));
+    assert_eq!(shape("layer.0.slopes"), Some(Shape::Vector(2)));
+    assert_eq!(shape("head.label.weight"), Some(Shape::Matrix(7, 6)));
+}
+
+#[test]
+fn a_cut_padded_foreign_or_newer_blob_is_refused() {
+    let bytes = sample();
+    let refusal = |bytes: &[u8]| Blob::parse(bytes).unwrap_err();
+    assert_eq!(refusal(&[]), Error::NotABlob);
+    assert_eq!(
+        refusal(b"PK\x03\x04 and so on, for a while"),
+        Error::NotABlob
+    );
+    for length in 8..bytes.len() {
+        assert!(refusal(&bytes[..length]).to_string().contains("cut short"));
+    }
+    let padded = [bytes.as_slice(), &[0]].concat();
+    assert!(refusal(&padded).to_string().contains("after its end"));
+
+    let mut newer = bytes.clone();
+    newer[8] = 2;
+    assert_eq!(refusal(&newer), Error::Version(2));
+    let mut other_layout = bytes;
+    other_layout[PREAMBLE_BYTES] = 9;
+    Preamble::seal(&mut other_layout);
+    assert_eq!(refusal(&other_layout), Error::Layout(9));
+}
+
+#[test]
+fn a_change_to_any_byte_is_refused() {
+    let mut bytes = sample();
+    for at in 0..bytes.len() {
+        bytes[at] ^= 0x10;
+        assert!(Blob::parse(&bytes).is_err(), "byte {at}");
+        bytes[at] ^= 0x10;
+    }
+}
+
+#[test]
+fn a_resealed_header_is_refused_or_sound() {
+    let bytes = sample();
+    let header_end = bytes.len() - Offsets::new(&ODD).total_bytes;
+    let mut refused = 0;
+    for at in PREAMBLE_BYTES..header_end {
+        for value in [0, 1, 2, 5, 0x7F, 0x80, 0xFF] {
+            let mut altered = bytes.clone();
+            altered[at] = value;
+            Preamble::seal(&mut altered);
+            let Ok(blob) = Blob::parse(&altered) else {
+                refused += 1;
+                continue;
+            };
+            let dimensions = blob.dimensions();
+            let stored: usize = dimensions
+                .tensors()
+                .map(|tensor| blob.tensor(tensor).len())
+                .sum();
+            assert_eq!(stored, dimensions.parameters());
+        }
+    }
+    assert!(refused > 500, "{refused}");
+}
+
+#[test]
+fn the_writer_refuses_what_the_reader_would() {
+    with_metadata(|metadata| {
+        let size = |dimensions| {
+            Metadata {
+                dimensions,
+                ..metadata
+            }
+            .blob_size()
+        };
+        let message = size(Dimensions { window: 513, ..ODD })
+            .unwrap_err()
+            .to_string();
+        assert_eq!(
+            message,
+            "the model's window is 513, outside the limits of 4 to 512"
+        );
+        assert!(size(Dimensions { heads: 4, ..ODD }).is_err());
+        assert!(
+            size(Dimensions {
+                vocabulary: 4,
+                ..ODD
+            })
+            .is_err()
+        );
+        assert!(
+            size(Dimensions {
+                supertags: 1,
+                ..ODD
+            })
+            .is_err()
+        );
+
+        let mut out = sample();
+        let (needed, found) = (out.len(), 10);
+        assert_eq!(
+            metadata.write(&mut out[..found], values),
+            Err(Error::BufferTooSmall { needed, found })
+        );
+        assert!(
+            metadata
+                .write(&mut out, |tensor| values(tensor).skip(1))
+                .is_err()
+        );
+        assert!(
+            metadata
+                .write(&mut out, |tensor| values(tensor).chain([0.0]))
+                .is_err()
+        );
+    });
+}
