@@ -11,6 +11,7 @@ mod tests;
 mod write;
 
 pub use dimensions::Dimensions;
+pub(crate) use tensor::Part;
 pub use tensor::{Half, Shape, Tensor};
 
 use crate::Error;

@@ -1,0 +1,237 @@
+//! Text in, aspects out: fills passes with sentences, runs them and decodes their words.
+
+mod batch;
+mod word;
+
+pub use word::{Attention, Explanation, Word};
+
+use crate::arena::Arena;
+use crate::decode::Decoder;
+use crate::network::{Pass, PassSize};
+use crate::text::{sentences, words};
+use crate::{Aspect, Error, Network};
+use batch::{Batch, Token};
+
+/// A pass runs once it holds more pieces than this: enough to fill the register tiles and to read
+/// each weight from afar only once for many tokens, yet few enough to stay in a core's own cache.
+const PASS_PIECES: usize = 96;
+
+/// The strip of rows for [`Options::low_memory`].
+const NARROW_STRIP: usize = 4;
+
+/// What an [`Analyzer`] keeps room for. No option changes an answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    explain: bool,
+    low_memory: bool,
+}
+
+impl Options {
+    /// Whether each [`Word`] has an [`Explanation`]. Only then does the supertag layer run.
+    pub const fn explain(self, explain: bool) -> Self {
+        Self { explain, ..self }
+    }
+
+    /// Whether to give up speed for the least scratch memory: one window, a few rows at a time.
+    pub const fn low_memory(self, low_memory: bool) -> Self {
+        Self { low_memory, ..self }
+    }
+}
+
+/// Something to analyse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Input<'t> {
+    /// Text as people write it, of any number of sentences.
+    Text(&'t str),
+    /// One sentence, already split into words by white space. Each is one [`Word`], and is wholly
+    /// inside an aspect or wholly outside.
+    Words(&'t str),
+}
+
+/// What [`Analyzer::read`] reports, in the order of the text.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'w> {
+    /// A word.
+    Word(Word<'w>),
+    /// An aspect. It follows its last word, before any other.
+    Aspect(Aspect),
+}
+
+/// Runs a [`Network`] in scratch memory that the caller gives it.
+///
+/// Text of any length fits: a sentence longer than the model's window runs in overlapping windows.
+/// A sentence's answer is the same to the last bit whatever is analysed with it.
+pub struct Analyzer<'a> {
+    network: &'a Network<'a>,
+    batch: Batch<'a>,
+    pass: Pass<'a>,
+    decoder: Decoder,
+    /// Where the sentence's last reported word starts.
+    last_start: Option<usize>,
+}
+
+type Listener<'l> = dyn FnMut(usize, Event<'_>) + 'l;
+
+impl<'a> Analyzer<'a> {
+    /// The bytes of scratch memory that [`Analyzer::new`] needs.
+    pub fn scratch_size(network: &Network<'_>, options: Options) -> usize {
+        let mut arena = Arena::new(&mut []);
+        Analyzer::lay_out(network, options, &mut arena);
+        arena.needed()
+    }
+
+    /// An analyzer that works in `scratch`: at least [`Analyzer::scratch_size`] bytes, at any
+    /// address and holding anything.
+    pub fn new(
+        network: &'a Network<'a>,
+        options: Options,
+        scratch: &'a mut [u8],
+    ) -> Result<Self, Error> {
+        let mut arena = Arena::new(scratch);
+        let analyzer = Self::lay_out(network, options, &mut arena);
+        arena.finish().map(|()| analyzer)
+    }
+
+    fn lay_out(network: &'a Network<'a>, options: Options, arena: &mut Arena<'a>) -> Self {
+        let blob = network.blob();
+        let window = blob.dimensions().window;
+        let (rows, strip) = match options.low_memory {
+            true => (window, NARROW_STRIP),
+            false => (window + PASS_PIECES, window + PASS_PIECES),
+        };
+        Self {
+            network,
+            batch: Batch::new(blob.vocabulary(), window, rows, arena),
+            pass: Pass::new(
+                network,
+                PassSize {
+                    rows,
+                    strip,
+                    explain: options.explain,
+                },
+                arena,
+            ),
+            decoder: Decoder::new(blob.metadata().calibration),
+            last_start: None,
+        }
+    }
+
+    /// Gives each aspect of `text` to `found`, in order.
+    pub fn analyze(&mut self, text: &str, mut found: impl FnMut(Aspect)) {
+        self.read([Input::Text(text)], |_, event| {
+            if let Event::Aspect(aspect) = event {
+                found(aspect);
+            }
+        });
+    }
+
+    /// Gives every word and aspect of `inputs` to `listener`, in order, with its input's index.
+    /// Short inputs share passes, so several in one call run faster than a call for each.
+    pub fn read<'t>(
+        &mut self,
+        inputs: impl IntoIterator<Item = Input<'t>>,
+        mut listener: impl FnMut(usize, Event<'_>),
+    ) {
+        // A listener that panicked may have left a sentence unfinished.
+        self.batch.clear();
+        self.decoder.finish();
+        self.last_start = None;
+        for (index, input) in inputs.into_iter().enumerate() {
+            self.add_input(index, input, &mut listener);
+        }
+        self.flush(&mut listener);
+    }
+
+    fn add_input(&mut self, index: usize, input: Input<'_>, listener: &mut Listener<'_>) {
+        match input {
+            Input::Text(text) => {
+                for sentence in sentences(text) {
+                    let tokens = words(&text[sentence.clone()]).map(|word| {
+                        let span = [word.start, word.end].map(|at| sentence.start + at);
+                        Token {
+                            text: &text[span[0]..span[1]],
+                            span,
+                        }
+                    });
+                    self.add_sentence(index, tokens, listener);
+                }
+            }
+            Input::Words(text) => {
+                // The model reads "wi-fi" as the three words that it was trained on. They share the
+                // given word's span, and the first answers for it.
+                let tokens = text.split_whitespace().flat_map(|given| {
+                    let start = given.as_ptr().addr() - text.as_ptr().addr();
+                    let span = [start, start + given.len()];
+                    let mut parts = words(given).map(|part| &given[part]);
+                    let first = parts.next().unwrap_or(given);
+                    [first]
+                        .into_iter()
+                        .chain(parts)
+                        .map(move |text| Token { text, span })
+                });
+                self.add_sentence(index, tokens, listener);
+            }
+        }
+    }
+
+    fn add_sentence<'t>(
+        &mut self,
+        index: usize,
+        mut tokens: impl Iterator<Item = Token<'t>> + Clone,
+        listener: &mut Listener<'_>,
+    ) {
+        let mut answered = 0;
+        loop {
+            let next = self.batch.add_window(index, tokens.clone(), answered);
+            if self.batch.is_full() {
+                self.flush(listener);
+            }
+            let Some(next) = next else { return };
+            tokens.by_ref().take(next.skipped).for_each(drop);
+            answered = next.answered;
+        }
+    }
+
+    /// Runs the batch, and reports it.
+    fn flush(&mut self, listener: &mut Listener<'_>) {
+        let Self {
+            network,
+            batch,
+            pass,
+            decoder,
+            last_start,
+        } = self;
+        pass.run(batch.pieces(), batch.sequences());
+        for (sequence, window) in batch.sequences().iter().zip(batch.windows()) {
+            for index in window.answers() {
+                let mut word = Word::new(network, pass, batch.spans(), *sequence, index);
+                let range = word.range();
+                if last_start.replace(range.start) == Some(range.start) {
+                    continue;
+                }
+                if let Some(aspect) = decoder.push(range, word.probabilities()) {
+                    listener(window.input, Event::Aspect(aspect));
+                }
+                word.in_aspect = decoder.open_start().is_some();
+                listener(window.input, Event::Word(word));
+            }
+            if window.ends_sentence() {
+                *last_start = None;
+                if let Some(aspect) = decoder.finish() {
+                    listener(window.input, Event::Aspect(aspect));
+                }
+            }
+        }
+        batch.clear();
+    }
+}
+
+impl core::fmt::Debug for Analyzer<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Analyzer")
+            .field("network", self.network)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,140 @@
+//! x86-64 with AVX2, FMA and F16C: a vector is two registers.
+
+#![allow(unsafe_code)]
+
+use core::arch::x86_64::*;
+
+use bytemuck::must_cast;
+
+use super::simd::{LANES, Line, Quad, Simd, Task};
+use super::x86::{self, intrinsics};
+use crate::blob::Half;
+
+cpufeatures::new!(cpu, "avx2", "fma");
+
+/// Only [`Avx2::detect`] makes one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Avx2(());
+
+impl Avx2 {
+    pub(super) fn detect() -> Option<Self> {
+        (cpu::get() && x86::has_f16c()).then_some(Self(()))
+    }
+
+    pub(super) fn run(self, task: impl Task) {
+        #[target_feature(enable = "avx2,fma,f16c")]
+        fn enabled(simd: Avx2, task: impl Task) {
+            task.run(simd);
+        }
+        // SAFETY: `self` exists, so `detect` found these features.
+        unsafe { enabled(self, task) }
+    }
+}
+
+type Floats = [__m256; 2];
+type Integers = [__m256i; 2];
+
+/// Applies an intrinsic to the low registers of its arguments, then to the high ones.
+macro_rules! both {
+    ($intrinsic:expr, $($argument:expr),*) => {
+        [$intrinsic($($argument[0]),*), $intrinsic($($argument[1]),*)]
+    };
+}
+
+impl Simd for Avx2 {
+    type Floats = Floats;
+    type Sums = Integers;
+    /// The weights, and their magnitudes.
+    type Weights = (Integers, Integers);
+    type Inputs = __m256i;
+
+    // 8 sums, 4 of weights, the inputs, the ones and a product take 15 of the 16 registers.
+    const TILE_ROWS: usize = 4;
+    const TILE_LINES: usize = 1;
+    const FLOAT_TILE: usize = 4;
+    const UNSIGNED_INPUTS: bool = false;
+
+    intrinsics! {
+        fn splat(value: f32) -> Floats { [_mm256_set1_ps(value); 2] }
+        fn add(a: Floats, b: Floats) -> Floats { both!(_mm256_add_ps, a, b) }
+        fn sub(a: Floats, b: Floats) -> Floats { both!(_mm256_sub_ps, a, b) }
+        fn mul(a: Floats, b: Floats) -> Floats { both!(_mm256_mul_ps, a, b) }
+        fn div(a: Floats, b: Floats) -> Floats { both!(_mm256_div_ps, a, b) }
+        fn mul_add(a: Floats, b: Floats, c: Floats) -> Floats { both!(_mm256_fmadd_ps, a, b, c) }
+        fn max(a: Floats, b: Floats) -> Floats { both!(_mm256_max_ps, a, b) }
+        fn abs(a: Floats) -> Floats { both!(_mm256_andnot_ps, [_mm256_set1_ps(-0.0); 2], a) }
+        fn sqrt(value: f32) -> f32 { x86::sqrt(value) }
+        fn sum(a: Floats) -> f32 { x86::sum(a) }
+        fn largest(a: Floats) -> f32 { x86::largest(a) }
+        fn to_floats(sums: Integers) -> Floats { both!(_mm256_cvtepi32_ps, sums) }
+        fn load_inputs(inputs: Quad) -> __m256i { _mm256_set1_epi32(must_cast(inputs)) }
+
+        fn widen(halves: &[Half; LANES]) -> Floats {
+            let halves: [__m128i; 2] = must_cast(*halves);
+            both!(_mm256_cvtph_ps, halves)
+        }
+
+        fn shift_into_exponent(a: Floats) -> Floats {
+            let bits: Integers = must_cast(a);
+            must_cast(both!(_mm256_slli_epi32::<23>, bits))
+        }
+
+        fn quantize(a: Floats) -> [i8; LANES] {
+            let [low, high] = both!(_mm256_cvtps_epi32, a);
+            let [first, second]: [__m128i; 2] = must_cast(_mm256_packs_epi32(low, high));
+            // Packing works within each half of a register, which swaps the middle quads.
+            must_cast(_mm_shuffle_epi32::<0b11_01_10_00>(_mm_packs_epi16(first, second)))
+        }
+
+        fn load_weights(weights: &[Quad; LANES]) -> (Integers, Integers) {
+            let weights: Integers = must_cast(*weights);
+            (weights, both!(_mm256_abs_epi8, weights))
+        }
+
+        fn dot(sums: Integers, inputs: __m256i, weights: (Integers, Integers)) -> Integers {
+            // `vpmaddubsw` wants one side unsigned, and saturates. Moving the weights' signs to the
+            // inputs keeps both sides within 127, so that a pair of products always fits.
+            let (weights, magnitudes) = weights;
+            let signed = both!(_mm256_sign_epi8, [inputs; 2], weights);
+            let pairs = both!(_mm256_maddubs_epi16, magnitudes, signed);
+            let quads = both!(_mm256_madd_epi16, pairs, [_mm256_set1_epi16(1); 2]);
+            both!(_mm256_add_epi32, sums, quads)
+        }
+
+        fn transpose(square: [Floats; LANES]) -> [Floats; LANES] {
+            let mut transposed = square;
+            for (down, across) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+                let mut quarter = [_mm256_setzero_ps(); 8];
+                for row in 0..8 {
+                    quarter[row] = square[8 * down + row][across];
+                }
+                let quarter = transpose_eight(quarter);
+                for row in 0..8 {
+                    transposed[8 * across + row][down] = quarter[row];
+                }
+            }
+            transposed
+        }
+    }
+
+    x86::loads_and_stores!();
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn transpose_eight(mut rows: [__m256; 8]) -> [__m256; 8] {
+    // Two rounds transpose each four by four square, and the last swaps two of the squares.
+    for _ in 0..2 {
+        let before = rows;
+        for (from, to) in [(0, 0), (1, 2), (4, 4), (5, 6)] {
+            rows[to] = _mm256_unpacklo_ps(before[from], before[from + 2]);
+            rows[to + 1] = _mm256_unpackhi_ps(before[from], before[from + 2]);
+        }
+    }
+    let before = rows;
+    for row in 0..4 {
+        rows[row] = _mm256_permute2f128_ps::<0x20>(before[row], before[row + 4]);
+        rows[row + 4] = _mm256_permute2f128_ps::<0x31>(before[row], before[row + 4]);
+    }
+    rows
+}

@@ -1,0 +1,102 @@
+//! Matrix products in `f32`, reading fp16 weights where they lie in the blob.
+
+use super::simd::{LANES, Line, Simd, Task, widen_line};
+use super::{Exit, Matrix, lines};
+
+/// For each of `N` rows of scalars from `first` on, the sum of `lines` weighted by that row.
+/// Past the last row it repeats that row, so that the caller needs no narrower version.
+#[inline(always)]
+pub(super) fn weighted_sums<S: Simd, const N: usize>(
+    simd: S,
+    scalars: Strided<'_>,
+    first: usize,
+    lines: &[Line],
+) -> [S::Floats; N] {
+    let mut rows = [&scalars.values[..0]; N];
+    for (index, row) in rows.iter_mut().enumerate() {
+        let start = (first + index).min(scalars.rows - 1) * scalars.stride;
+        *row = &scalars.values[start..][..lines.len()];
+    }
+    let mut sums = [simd.splat(0.0); N];
+    for column in 0..lines.len() {
+        let line = simd.load(&lines[column]);
+        for index in 0..N {
+            sums[index] = simd.mul_add(simd.splat(rows[index][column]), line, sums[index]);
+        }
+    }
+    sums
+}
+
+/// Rows of floats that start `stride` apart.
+#[derive(Clone, Copy)]
+pub(super) struct Strided<'a> {
+    pub(super) values: &'a [f32],
+    pub(super) stride: usize,
+    pub(super) rows: usize,
+}
+
+impl<'a> Strided<'a> {
+    #[inline(always)]
+    pub(super) fn new(rows: &'a [Line], columns: usize) -> Self {
+        let stride = lines(columns);
+        Self {
+            values: rows.as_flattened(),
+            stride: stride * LANES,
+            rows: rows.len() / stride,
+        }
+    }
+}
+
+/// Multiplies rows by a matrix, and adds its bias.
+pub(crate) struct MultiplyF16<'a> {
+    pub(crate) rows: &'a [Line],
+    pub(crate) matrix: Matrix<'a>,
+    /// Room for sixteen outputs' weights: a line for each column of a padded row.
+    pub(crate) panel: &'a mut [Line],
+    pub(crate) exit: Exit,
+    pub(crate) out: &'a mut [Line],
+}
+
+impl Task for MultiplyF16<'_> {
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        match S::FLOAT_TILE {
+            8 => self.multiply::<S, 8>(simd),
+            _ => self.multiply::<S, 4>(simd),
+        }
+    }
+}
+
+impl MultiplyF16<'_> {
+    #[inline(always)]
+    fn multiply<S: Simd, const TILE: usize>(self, simd: S) {
+        let Self {
+            rows,
+            matrix,
+            panel,
+            exit,
+            out,
+        } = self;
+        let rows = Strided::new(rows, matrix.inputs);
+        let stride = lines(matrix.outputs);
+        for block in 0..stride {
+            let squares = &mut panel.as_chunks_mut::<LANES>().0[..lines(matrix.inputs)];
+            for (line, target) in squares.iter_mut().enumerate() {
+                let mut square = [simd.splat(0.0); LANES];
+                for (lane, weights) in square.iter_mut().enumerate() {
+                    *weights = widen_line(simd, matrix.row(block * LANES + lane), line);
+                }
+                for (target, column) in target.iter_mut().zip(&simd.transpose(square)) {
+                    *target = simd.store(*column);
+                }
+            }
+            let bias = widen_line(simd, matrix.bias, block);
+            for first in (0..rows.rows).step_by(TILE) {
+                let sums = weighted_sums::<S, TILE>(simd, rows, first, &panel[..matrix.inputs]);
+                for (row, sum) in (first..rows.rows).zip(&sums) {
+                    exit.write(simd, simd.add(*sum, bias), &mut out[row * stride + block]);
+                }
+            }
+        }
+    }
+}

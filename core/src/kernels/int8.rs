@@ -1,0 +1,219 @@
+//! Matrix products in int8, with a scale for each token and for each output.
+//!
+//! Packed weights are a run of blocks, one for each sixteen outputs. A block is three lines (the
+//! outputs' scales, their corrections for unsigned inputs, their biases), then a line for each quad
+//! of inputs, holding that quad's weights for each output. A tile reads its blocks front to back.
+
+use bytemuck::{must_cast, must_cast_mut, must_cast_ref, must_cast_slice};
+
+use super::simd::{LANES, Line, Quad, Simd, Task, widen_line};
+use super::{Exit, Matrix, lines};
+
+/// A line of activations, as a kernel's `quantize` leaves it.
+pub(crate) type QuantizedLine = [i8; LANES];
+
+const SCALES: usize = 0;
+const CORRECTIONS: usize = 1;
+const BIASES: usize = 2;
+const WEIGHTS: usize = 3;
+
+const QUADS_A_LINE: usize = LANES / 4;
+
+const fn block_lines(inputs: usize) -> usize {
+    WEIGHTS + QUADS_A_LINE * lines(inputs)
+}
+
+/// The size of one int8 step, and its inverse, for numbers up to `largest`.
+#[inline(always)]
+fn step(largest: f32) -> (f32, f32) {
+    // A row of zeros must not divide by zero.
+    let largest = largest.max(1e-12);
+    (largest * (1.0 / 127.0), 127.0 / largest)
+}
+
+/// Packs a matrix. Every kernel writes the same bytes.
+pub(crate) struct Pack<'a> {
+    pub(crate) matrix: Matrix<'a>,
+    pub(crate) packed: &'a mut [Line],
+}
+
+impl Pack<'_> {
+    pub(crate) const fn lines(matrix: &Matrix<'_>) -> usize {
+        lines(matrix.outputs) * block_lines(matrix.inputs)
+    }
+}
+
+impl Task for Pack<'_> {
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let Self { matrix, packed } = self;
+        let offset = if S::UNSIGNED_INPUTS { i8::MIN } else { 0 };
+        for (index, block) in packed
+            .chunks_exact_mut(block_lines(matrix.inputs))
+            .enumerate()
+        {
+            let (header, weights) = block.split_at_mut(WEIGHTS);
+            header[BIASES] = simd.store(widen_line(simd, matrix.bias, index));
+            let mut corrections = [0_i32; LANES];
+            for lane in 0..LANES {
+                let row = matrix.row(index * LANES + lane);
+                let mut largest = simd.splat(0.0);
+                for line in 0..lines(row.len()) {
+                    largest = simd.max(simd.abs(widen_line(simd, row, line)), largest);
+                }
+                let (scale, inverse) = step(simd.largest(largest));
+                header[SCALES][lane] = scale;
+
+                let mut totals = [0_i32; LANES];
+                for (line, targets) in weights.chunks_exact_mut(QUADS_A_LINE).enumerate() {
+                    let mut bytes =
+                        simd.quantize(simd.mul(widen_line(simd, row, line), simd.splat(inverse)));
+                    for (byte, total) in bytes.iter_mut().zip(&mut totals) {
+                        *byte ^= offset;
+                        *total += i32::from(*byte);
+                    }
+                    let quads: [Quad; QUADS_A_LINE] = must_cast(bytes);
+                    for (target, quad) in targets.iter_mut().zip(quads) {
+                        must_cast_mut::<Line, [Quad; LANES]>(target)[lane] = quad;
+                    }
+                }
+                corrections[lane] = -128 * totals.iter().sum::<i32>();
+            }
+            *must_cast_mut(&mut header[CORRECTIONS]) = corrections;
+        }
+    }
+}
+
+/// Quantises each row by its own largest magnitude.
+pub(crate) struct Quantize<'a> {
+    pub(crate) rows: &'a [Line],
+    pub(crate) columns: usize,
+    pub(crate) quantized: &'a mut [QuantizedLine],
+    pub(crate) scales: &'a mut [f32],
+}
+
+impl Task for Quantize<'_> {
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let stride = lines(self.columns);
+        let rows = self
+            .rows
+            .chunks_exact(stride)
+            .zip(self.quantized.chunks_exact_mut(stride));
+        for ((row, quantized), scale) in rows.zip(self.scales) {
+            let mut largest = simd.splat(0.0);
+            for line in row {
+                largest = simd.max(simd.abs(simd.load(line)), largest);
+            }
+            let inverse;
+            (*scale, inverse) = step(simd.largest(largest));
+            for (line, quantized) in row.iter().zip(quantized) {
+                *quantized = simd.quantize(simd.mul(simd.load(line), simd.splat(inverse)));
+            }
+        }
+    }
+}
+
+/// Multiplies quantised rows by a packed matrix, and adds its bias.
+pub(crate) struct MultiplyInt8<'a> {
+    pub(crate) quantized: &'a [QuantizedLine],
+    /// One for each row.
+    pub(crate) scales: &'a [f32],
+    pub(crate) packed: &'a [Line],
+    pub(crate) inputs: usize,
+    pub(crate) outputs: usize,
+    pub(crate) exit: Exit,
+    pub(crate) out: &'a mut [Line],
+}
+
+impl Task for MultiplyInt8<'_> {
+    #[inline(always)]
+    fn run<S: Simd>(mut self, simd: S) {
+        let mut block = 0;
+        while block < lines(self.outputs) {
+            block += match lines(self.outputs) - block {
+                4.. if S::TILE_LINES >= 4 => self.panel::<S, 4>(simd, block),
+                _ => self.panel::<S, 1>(simd, block),
+            };
+        }
+    }
+}
+
+impl MultiplyInt8<'_> {
+    /// Runs every row past `BLOCKS` blocks, which stay in the nearest cache meanwhile.
+    #[inline(always)]
+    fn panel<S: Simd, const BLOCKS: usize>(&mut self, simd: S, block: usize) -> usize {
+        let mut row = 0;
+        while row < self.scales.len() {
+            row += match self.scales.len() - row {
+                // A tile of one or two rows would wait on its loads, so seven is four and three.
+                6 | 9.. if S::TILE_ROWS >= 6 => self.tile::<S, 6, BLOCKS>(simd, row, block),
+                5 if S::TILE_ROWS >= 5 => self.tile::<S, 5, BLOCKS>(simd, row, block),
+                4.. if S::TILE_ROWS >= 4 => self.tile::<S, 4, BLOCKS>(simd, row, block),
+                3.. if S::TILE_ROWS >= 3 => self.tile::<S, 3, BLOCKS>(simd, row, block),
+                2.. if S::TILE_ROWS >= 2 => self.tile::<S, 2, BLOCKS>(simd, row, block),
+                _ => self.tile::<S, 1, BLOCKS>(simd, row, block),
+            };
+        }
+        BLOCKS
+    }
+
+    #[inline(always)]
+    #[allow(
+        clippy::needless_range_loop,
+        reason = "loops over a constant range become registers"
+    )]
+    fn tile<S: Simd, const ROWS: usize, const BLOCKS: usize>(
+        &mut self,
+        simd: S,
+        first_row: usize,
+        first_block: usize,
+    ) -> usize {
+        // Cutting every slice to one length up front takes the bounds checks out of the loop.
+        let quads = QUADS_A_LINE * lines(self.inputs);
+        let all_inputs: &[Quad] = must_cast_slice(self.quantized);
+        let mut inputs = [&all_inputs[..0]; ROWS];
+        for row in 0..ROWS {
+            inputs[row] = &all_inputs[(first_row + row) * quads..][..quads];
+        }
+        let mut headers = [&self.packed[..0]; BLOCKS];
+        let mut weights = headers;
+        let mut sums = [[simd.load_sums(&[0; LANES]); BLOCKS]; ROWS];
+        for block in 0..BLOCKS {
+            let start = (first_block + block) * block_lines(self.inputs);
+            headers[block] = &self.packed[start..][..WEIGHTS];
+            weights[block] = &self.packed[start + WEIGHTS..][..quads];
+            if S::UNSIGNED_INPUTS {
+                for row in 0..ROWS {
+                    sums[row][block] = simd.load_sums(must_cast_ref(&headers[block][CORRECTIONS]));
+                }
+            }
+        }
+
+        for quad in 0..quads {
+            let mut loaded = [simd.load_weights(must_cast_ref(&weights[0][quad])); BLOCKS];
+            for block in 1..BLOCKS {
+                loaded[block] = simd.load_weights(must_cast_ref(&weights[block][quad]));
+            }
+            for row in 0..ROWS {
+                let input = simd.load_inputs(inputs[row][quad]);
+                for block in 0..BLOCKS {
+                    sums[row][block] = simd.dot(sums[row][block], input, loaded[block]);
+                }
+            }
+        }
+
+        let stride = lines(self.outputs);
+        let scales = &self.scales[first_row..][..ROWS];
+        for row in 0..ROWS {
+            let out = &mut self.out[(first_row + row) * stride + first_block..][..BLOCKS];
+            for block in 0..BLOCKS {
+                let scale = simd.mul(simd.splat(scales[row]), simd.load(&headers[block][SCALES]));
+                let bias = simd.load(&headers[block][BIASES]);
+                let result = simd.mul_add(simd.to_floats(sums[row][block]), scale, bias);
+                self.exit.write(simd, result, &mut out[block]);
+            }
+        }
+        ROWS
+    }
+}

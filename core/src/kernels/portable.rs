@@ -1,0 +1,174 @@
+//! Plain Rust for any CPU, which the compiler vectorises where it can.
+
+use core::array::from_fn;
+
+use super::simd::{LANES, Line, Quad, ROUNDER, Simd, Task};
+use crate::blob::Half;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Portable;
+
+impl Portable {
+    pub(super) fn detect() -> Option<Self> {
+        Some(Self)
+    }
+
+    #[inline(never)]
+    pub(super) fn run(self, task: impl Task) {
+        task.run(self);
+    }
+}
+
+#[inline(always)]
+fn lanewise(mut a: Line, b: Line, operation: impl Fn(f32, f32) -> f32) -> Line {
+    for lane in 0..LANES {
+        a[lane] = operation(a[lane], b[lane]);
+    }
+    a
+}
+
+#[inline(always)]
+fn reduce(mut a: Line, operation: impl Fn(f32, f32) -> f32) -> f32 {
+    for half in [8, 4, 2, 1] {
+        for lane in 0..half {
+            a[lane] = operation(a[lane], a[lane + half]);
+        }
+    }
+    a[0]
+}
+
+#[inline(always)]
+fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+impl Simd for Portable {
+    type Floats = Line;
+    type Sums = [i32; LANES];
+    /// By input, then by output, so that `dot` is four products of whole vectors.
+    type Weights = [[i16; LANES]; 4];
+    type Inputs = Quad;
+
+    const TILE_ROWS: usize = 4;
+    const TILE_LINES: usize = 1;
+    const FLOAT_TILE: usize = 4;
+    const UNSIGNED_INPUTS: bool = false;
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> Line {
+        [value; LANES]
+    }
+
+    #[inline(always)]
+    fn load(self, line: &Line) -> Line {
+        *line
+    }
+
+    #[inline(always)]
+    fn widen(self, halves: &[Half; LANES]) -> Line {
+        halves.map(Half::to_f32)
+    }
+
+    #[inline(always)]
+    fn store(self, a: Line) -> Line {
+        a
+    }
+
+    #[inline(always)]
+    fn add(self, a: Line, b: Line) -> Line {
+        lanewise(a, b, |a, b| a + b)
+    }
+
+    #[inline(always)]
+    fn sub(self, a: Line, b: Line) -> Line {
+        lanewise(a, b, |a, b| a - b)
+    }
+
+    #[inline(always)]
+    fn mul(self, a: Line, b: Line) -> Line {
+        lanewise(a, b, |a, b| a * b)
+    }
+
+    #[inline(always)]
+    fn div(self, a: Line, b: Line) -> Line {
+        lanewise(a, b, |a, b| a / b)
+    }
+
+    #[inline(always)]
+    fn mul_add(self, a: Line, b: Line, c: Line) -> Line {
+        self.add(self.mul(a, b), c)
+    }
+
+    #[inline(always)]
+    fn max(self, a: Line, b: Line) -> Line {
+        lanewise(a, b, larger)
+    }
+
+    #[inline(always)]
+    fn abs(self, a: Line) -> Line {
+        lanewise(a, a, |a, _| a.abs())
+    }
+
+    #[inline(always)]
+    fn shift_into_exponent(self, a: Line) -> Line {
+        lanewise(a, a, |a, _| f32::from_bits(a.to_bits() << 23))
+    }
+
+    #[inline(always)]
+    fn sqrt(self, value: f32) -> f32 {
+        // micromath's guess is up to 6% off, and each Newton step squares the error.
+        let guess = micromath::F32(value).sqrt().0;
+        (0..3).fold(guess, |root, _| 0.5 * (root + value / root))
+    }
+
+    #[inline(always)]
+    fn sum(self, a: Line) -> f32 {
+        reduce(a, |a, b| a + b)
+    }
+
+    #[inline(always)]
+    fn largest(self, a: Line) -> f32 {
+        reduce(a, larger)
+    }
+
+    #[inline(always)]
+    fn transpose(self, square: [Line; LANES]) -> [Line; LANES] {
+        from_fn(|row| from_fn(|column| square[column][row]))
+    }
+
+    #[inline(always)]
+    fn quantize(self, a: Line) -> [i8; LANES] {
+        from_fn(|lane| (a[lane] + ROUNDER).to_bits() as i8)
+    }
+
+    #[inline(always)]
+    fn load_sums(self, sums: &[i32; LANES]) -> Self::Sums {
+        *sums
+    }
+
+    #[inline(always)]
+    fn load_weights(self, weights: &[Quad; LANES]) -> Self::Weights {
+        from_fn(|input| from_fn(|lane| weights[lane][input].into()))
+    }
+
+    #[inline(always)]
+    fn load_inputs(self, inputs: Quad) -> Quad {
+        inputs
+    }
+
+    #[inline(always)]
+    fn dot(self, mut sums: Self::Sums, inputs: Quad, weights: Self::Weights) -> Self::Sums {
+        for (lane, sum) in sums.iter_mut().enumerate() {
+            // Two products of numbers within ±127 fit 16 bits.
+            let product = |input: usize| i16::from(inputs[input]) * weights[input][lane];
+            let pair = |input| i32::from(product(input).wrapping_add(product(input + 1)));
+            *sum = sum.wrapping_add(pair(0) + pair(2));
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn to_floats(self, sums: Self::Sums) -> Line {
+        from_fn(|lane| sums[lane] as f32)
+    }
+}

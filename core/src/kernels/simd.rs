@@ -1,0 +1,117 @@
+//! The vector trait over which every kernel's arithmetic is written once.
+
+use crate::blob::Half;
+
+/// Numbers in a vector. It is the same for every instruction set, which uses as many registers as
+/// that takes, so all of them share one weight layout and add in one order.
+pub(crate) const LANES: usize = 16;
+
+/// A vector in memory: one cache line.
+pub(crate) type Line = [f32; LANES];
+
+/// Four consecutive int8 inputs, or the four weights of one output that multiply them.
+pub(crate) type Quad = [i8; 4];
+
+/// Vector operations. A value of the implementing type proves that the CPU has them.
+///
+/// Every method is `#[inline(always)]`, and so is every generic function that calls one: that is
+/// how it all ends up inside the one function that enables the instruction set. A closure would
+/// break the chain, so the arithmetic uses plain loops.
+pub(crate) trait Simd: Copy {
+    /// Sixteen `f32`.
+    type Floats: Copy;
+    /// Sixteen `i32`.
+    type Sums: Copy;
+    /// A quad of weights for each of sixteen outputs.
+    type Weights: Copy;
+    /// One quad of inputs, ready to meet `Weights`.
+    type Inputs: Copy;
+
+    /// The int8 register tile: at most 6 rows, by 1 to 4 vectors of outputs.
+    const TILE_ROWS: usize;
+    const TILE_LINES: usize;
+    /// How many `Floats` to accumulate at once in a product of floats: 4 or 8.
+    const FLOAT_TILE: usize;
+    /// Whether `quantize` adds 128 to each byte, for a `dot` that reads its inputs as unsigned.
+    const UNSIGNED_INPUTS: bool;
+
+    fn splat(self, value: f32) -> Self::Floats;
+    fn load(self, line: &Line) -> Self::Floats;
+    fn widen(self, halves: &[Half; LANES]) -> Self::Floats;
+    fn store(self, a: Self::Floats) -> Line;
+
+    fn add(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
+    fn sub(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
+    fn mul(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
+    fn div(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
+    /// `a × b + c`, rounded once where the CPU can.
+    fn mul_add(self, a: Self::Floats, b: Self::Floats, c: Self::Floats) -> Self::Floats;
+    /// `b` where either is NaN.
+    fn max(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
+    fn abs(self, a: Self::Floats) -> Self::Floats;
+    /// Moves each lane's lowest nine bits into its sign and exponent.
+    fn shift_into_exponent(self, a: Self::Floats) -> Self::Floats;
+    fn sqrt(self, value: f32) -> f32;
+
+    /// Adds the upper half of the lanes to the lower half until one is left.
+    fn sum(self, a: Self::Floats) -> f32;
+    fn largest(self, a: Self::Floats) -> f32;
+    fn transpose(self, square: [Self::Floats; LANES]) -> [Self::Floats; LANES];
+
+    /// Rounds lanes within ±127 to the nearest integer, ties to even.
+    fn quantize(self, a: Self::Floats) -> [i8; LANES];
+    fn load_sums(self, sums: &[i32; LANES]) -> Self::Sums;
+    fn load_weights(self, weights: &[Quad; LANES]) -> Self::Weights;
+    fn load_inputs(self, inputs: Quad) -> Self::Inputs;
+    /// Adds each output's four products to its sum, exactly.
+    fn dot(self, sums: Self::Sums, inputs: Self::Inputs, weights: Self::Weights) -> Self::Sums;
+    fn to_floats(self, sums: Self::Sums) -> Self::Floats;
+}
+
+/// A piece of work that any instruction set can do.
+pub(crate) trait Task {
+    fn run<S: Simd>(self, simd: S);
+}
+
+/// Adding this to a float below 2²² rounds it to an integer, left in the sum's lowest bits.
+pub(super) const ROUNDER: f32 = 12_582_912.0;
+
+/// The `line`th sixteen of `halves`, with zeros past their end.
+#[inline(always)]
+pub(super) fn widen_line<S: Simd>(simd: S, halves: &[Half], line: usize) -> S::Floats {
+    let (whole, rest) = halves.as_chunks::<LANES>();
+    match whole.get(line) {
+        Some(halves) => simd.widen(halves),
+        None => simd.widen(&padded(rest)),
+    }
+}
+
+#[cold]
+fn padded(halves: &[Half]) -> [Half; LANES] {
+    let mut line = [Half::default(); LANES];
+    line[..halves.len()].copy_from_slice(halves);
+    line
+}
+
+/// eˣ for x ≤ 0, to about two units in the last place. Below −60 it stays at e⁻⁶⁰, so that no
+/// later product is subnormal, which many CPUs take a hundred times longer over.
+#[inline(always)]
+pub(super) fn exp<S: Simd>(simd: S, x: S::Floats) -> S::Floats {
+    // ln 2 in two parts, the first so short that its product with n is exact.
+    const LN_2_HIGH: f32 = 355.0 / 512.0;
+    const LN_2_LOW: f32 = -2.121_944_4e-4;
+    const TAYLOR: [f32; 6] = [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0];
+
+    // x = n ln 2 + r, so eˣ = 2ⁿ eʳ. The 127 is the exponent's bias.
+    let x = simd.max(simd.splat(-60.0), x);
+    let rounder = simd.splat(ROUNDER + 127.0);
+    let biased = simd.mul_add(x, simd.splat(core::f32::consts::LOG2_E), rounder);
+    let n = simd.sub(biased, rounder);
+    let r = simd.mul_add(n, simd.splat(-LN_2_HIGH), x);
+    let r = simd.mul_add(n, simd.splat(-LN_2_LOW), r);
+    let mut series = simd.splat(1.0 / 720.0);
+    for coefficient in TAYLOR {
+        series = simd.mul_add(series, r, simd.splat(coefficient));
+    }
+    simd.mul(series, simd.shift_into_exponent(biased))
+}

@@ -1,0 +1,385 @@
+//! Every kernel that this CPU has faces the same plain `f64` oracles, at odd sizes too.
+
+use std::io::Write;
+use std::vec::Vec;
+use std::{format, vec};
+
+use fastrand::Rng;
+
+use super::*;
+
+const COLUMNS: [usize; 7] = [1, 5, 16, 17, 48, 70, 131];
+
+fn for_each_kernel(test: impl Fn(Kernel, &mut Rng)) {
+    Kernel::available().for_each(|kernel| test(kernel, &mut Rng::with_seed(7)));
+}
+
+/// Rows with zeros past their last column, as the kernels keep them.
+#[derive(Clone)]
+struct Rows {
+    lines: Vec<Line>,
+    columns: usize,
+}
+
+impl Rows {
+    fn random(rng: &mut Rng, rows: usize, columns: usize, spread: f32) -> Self {
+        let mut lines = vec![[0.0; LANES]; rows * super::lines(columns)];
+        for row in lines.chunks_mut(super::lines(columns)) {
+            row.as_flattened_mut()[..columns].fill_with(|| spread * (2.0 * rng.f32() - 1.0));
+        }
+        Self { lines, columns }
+    }
+
+    fn at(&self, row: usize, column: usize) -> f64 {
+        self.lines[row * lines(self.columns) + column / LANES][column % LANES].into()
+    }
+
+    #[track_caller]
+    fn assert_near(&self, kernel: Kernel, tolerance: f64, oracle: impl Fn(usize, usize) -> f64) {
+        let stride = lines(self.columns);
+        for row in 0..self.lines.len() / stride {
+            for column in 0..stride * LANES {
+                let expected = if column < self.columns {
+                    oracle(row, column)
+                } else {
+                    0.0
+                };
+                let found = self.at(row, column);
+                assert!(
+                    (found - expected).abs() <= tolerance * (1.0 + expected.abs()),
+                    "{}: {found} for {expected} in row {row}, column {column} of {}",
+                    kernel.name(),
+                    self.columns
+                );
+            }
+        }
+    }
+}
+
+fn halves(rng: &mut Rng, count: usize) -> Vec<Half> {
+    (0..count)
+        .map(|_| Half::from_f32(2.0 * rng.f32() - 1.0))
+        .collect()
+}
+
+fn wide(half: Half) -> f64 {
+    half.to_f32().into()
+}
+
+fn softmax(scores: impl Iterator<Item = f64>) -> Vec<f64> {
+    let powers: Vec<_> = scores.map(f64::exp).collect();
+    let total: f64 = powers.iter().sum();
+    powers.iter().map(|power| power / total).collect()
+}
+
+/// What is left of a row after a round trip through int8.
+fn through_int8(row: impl Iterator<Item = f32> + Clone) -> Vec<f64> {
+    let largest = row
+        .clone()
+        .fold(0.0, |largest, value| value.abs().max(largest));
+    let steps = row.map(|value| (value * (127.0 / largest)).round_ties_even());
+    steps
+        .map(|steps| f64::from(steps) * f64::from(largest) / 127.0)
+        .collect()
+}
+
+fn multiply_int8(kernel: Kernel, rows: &Rows, matrix: Matrix<'_>, exit: Exit, out: &mut Rows) {
+    let mut packed = vec![[f32::NAN; LANES]; Pack::lines(&matrix)];
+    kernel.run(Pack {
+        matrix,
+        packed: &mut packed,
+    });
+    let quantized = &mut vec![[0; LANES]; rows.lines.len()];
+    let scales = &mut vec![0.0; rows.lines.len() / lines(rows.columns)];
+    kernel.run(Quantize {
+        rows: &rows.lines,
+        columns: rows.columns,
+        quantized,
+        scales,
+    });
+    let Matrix {
+        inputs, outputs, ..
+    } = matrix;
+    let out = &mut out.lines;
+    kernel.run(MultiplyInt8 {
+        quantized,
+        scales,
+        packed: &packed,
+        inputs,
+        outputs,
+        exit,
+        out,
+    });
+}
+
+#[test]
+fn kernels_that_this_cpu_lacks_are_reported() {
+    for &name in Kernel::NAMES {
+        match Kernel::named(name) {
+            Some(kernel) => assert_eq!(kernel.name(), name),
+            // Unlike `eprintln!`, this is shown even though the test passes.
+            None => {
+                let notice = format!("kernel {name}: NOT TESTED, since this CPU lacks it\n");
+                std::io::stderr().write_all(notice.as_bytes()).unwrap();
+            }
+        }
+    }
+    assert_eq!(Kernel::named("abacus"), None);
+}
+
+#[test]
+fn products_match_the_oracle_in_both_precisions() {
+    for_each_kernel(|kernel, rng| {
+        for case in 0..98 {
+            let (count, inputs, outputs) =
+                (1 + case % 15, COLUMNS[case % 7], COLUMNS[case / 7 % 7]);
+            let exit = [Exit::Store, Exit::Relu, Exit::Add][rng.usize(..3)];
+            let stride = inputs + case % 2;
+            let (weights, bias) = (
+                halves(rng, outputs * stride),
+                halves(rng, outputs * (case % 4).min(1)),
+            );
+            let matrix = Matrix {
+                weights: &weights,
+                stride,
+                bias: &bias,
+                inputs,
+                outputs,
+            };
+            let rows = Rows::random(rng, count, inputs, 2.0);
+            let before = Rows::random(rng, count, outputs, 1.0);
+
+            let oracle = |row: usize, output: usize, round: fn(&[f32]) -> Vec<f64>| {
+                let x: Vec<_> = (0..inputs)
+                    .map(|input| rows.at(row, input) as f32)
+                    .collect();
+                let w: Vec<_> = matrix
+                    .row(output)
+                    .iter()
+                    .map(|half| half.to_f32())
+                    .collect();
+                let product: f64 = round(&x).iter().zip(round(&w)).map(|(x, w)| x * w).sum();
+                let result = product + bias.get(output).copied().map_or(0.0, wide);
+                match exit {
+                    Exit::Store => result,
+                    Exit::Relu => result.max(0.0),
+                    Exit::Add => result + before.at(row, output),
+                }
+            };
+
+            let mut out = before.clone();
+            let panel = &mut vec![[f32::NAN; LANES]; lines(inputs) * LANES];
+            kernel.run(MultiplyF16 {
+                rows: &rows.lines,
+                matrix,
+                panel,
+                exit,
+                out: &mut out.lines,
+            });
+            let exact = |row: &[f32]| row.iter().map(|&value| value.into()).collect();
+            out.assert_near(kernel, 1e-5, |row, output| oracle(row, output, exact));
+
+            let mut out = before.clone();
+            multiply_int8(kernel, &rows, matrix, exit, &mut out);
+            let rounded = |row: &[f32]| through_int8(row.iter().copied());
+            out.assert_near(kernel, 1e-5, |row, output| oracle(row, output, rounded));
+        }
+    });
+}
+
+#[test]
+fn int8_neither_saturates_nor_divides_by_zero() {
+    for_each_kernel(|kernel, rng| {
+        let inputs = 4096;
+        let signs = [1.0, -1.0, 0.0];
+        let weights: Vec<_> = signs
+            .iter()
+            .flat_map(|&sign| vec![Half::from_f32(sign); inputs])
+            .collect();
+        let matrix = Matrix {
+            weights: &weights,
+            stride: inputs,
+            bias: &[],
+            inputs,
+            outputs: 3,
+        };
+        let lines = signs
+            .iter()
+            .flat_map(|&sign| vec![[sign; LANES]; lines(inputs)])
+            .collect();
+        let mut out = Rows::random(rng, 3, 3, 1.0);
+        multiply_int8(
+            kernel,
+            &Rows {
+                lines,
+                columns: inputs,
+            },
+            matrix,
+            Exit::Store,
+            &mut out,
+        );
+        out.assert_near(kernel, 1e-6, |row, output| {
+            4096.0 * f64::from(signs[row] * signs[output])
+        });
+    });
+}
+
+#[test]
+fn every_kernel_packs_the_same_bytes() {
+    let weights = halves(&mut Rng::with_seed(1), 70 * 37);
+    let matrix = Matrix {
+        weights: &weights,
+        stride: 37,
+        bias: &weights[..70],
+        inputs: 37,
+        outputs: 70,
+    };
+    let pack = |kernel: Kernel| {
+        let mut packed = vec![[0.0; LANES]; Pack::lines(&matrix)];
+        kernel.run(Pack {
+            matrix,
+            packed: &mut packed,
+        });
+        bytemuck::cast_slice::<Line, u8>(&packed).to_vec()
+    };
+    for_each_kernel(|kernel, _| assert!(pack(kernel) == pack(Kernel::PORTABLE), "{kernel:?}"));
+}
+
+#[test]
+fn attention_matches_the_oracle() {
+    for_each_kernel(|kernel, rng| {
+        let shapes = [(1, 1), (3, 5), (2, 13), (4, 16), (1, 40)];
+        for ((heads, size), length) in shapes.into_iter().cycle().zip(1..42) {
+            let columns = heads * size;
+            let position = rng.usize(..length);
+            let count = length - position;
+            let [keys, values] = [(); 2].map(|()| Rows::random(rng, length, columns, 2.0));
+            let queries = Rows::random(rng, count, columns, 2.0);
+            let slopes = halves(rng, heads);
+            let mut out = queries.clone();
+            let mut weights = Rows::random(rng, count, length, 1.0);
+            kernel.run(Attend {
+                queries: &mut out.lines,
+                position,
+                keys: &keys.lines,
+                values: &values.lines,
+                columns,
+                scaled: heads > 1,
+                slopes: &slopes,
+                spare: &mut vec![[f32::NAN; LANES]; Attend::spare_lines(columns, length)],
+                weights: Some((weights.lines.as_flattened_mut(), lines(length) * LANES)),
+            });
+
+            let scale = if heads > 1 {
+                (size as f64).powf(-0.5)
+            } else {
+                1.0
+            };
+            let oracle = |query: usize, head: usize| {
+                softmax((0..length).map(|key| {
+                    let terms = (head * size..)
+                        .take(size)
+                        .map(|c| queries.at(query, c) * keys.at(key, c));
+                    scale * terms.sum::<f64>()
+                        - wide(slopes[head]) * key.abs_diff(position + query) as f64
+                }))
+            };
+            let all: Vec<Vec<_>> = (0..count)
+                .map(|query| (0..heads).map(|head| oracle(query, head)).collect())
+                .collect();
+            weights.assert_near(kernel, 1e-5, |query, key| all[query][heads - 1][key]);
+            out.assert_near(kernel, 1e-5, |query, column| {
+                (0..length)
+                    .map(|key| all[query][column / size][key] * values.at(key, column))
+                    .sum()
+            });
+        }
+    });
+}
+
+#[test]
+fn layer_norm_matches_the_oracle() {
+    for_each_kernel(|kernel, rng| {
+        for (columns, spread) in COLUMNS
+            .into_iter()
+            .zip([1.0, 1e-3, 300.0].into_iter().cycle())
+        {
+            let (weight, bias) = (halves(rng, columns), halves(rng, columns));
+            let x = Rows::random(rng, 5, columns, spread);
+            let mut out = x.clone();
+            kernel.run(Normalize {
+                rows: &mut out.lines,
+                weight: &weight,
+                bias: &bias,
+            });
+            out.assert_near(kernel, 1e-5, |row, column| {
+                let values = || (0..columns).map(|column| x.at(row, column));
+                let mean = values().sum::<f64>() / columns as f64;
+                let variance = values().map(|x| (x - mean).powi(2)).sum::<f64>() / columns as f64;
+                let standard = (x.at(row, column) - mean) / (variance + 1e-5).sqrt();
+                standard * wide(weight[column]) + wide(bias[column])
+            });
+        }
+    });
+}
+
+#[test]
+fn sums_of_halves_and_mixing_match_the_oracle() {
+    for_each_kernel(|kernel, rng| {
+        for (columns, count) in COLUMNS.into_iter().zip(1..) {
+            let (previous, next) = (halves(rng, columns), halves(rng, columns));
+            let mut sum = Rows::random(rng, 1, columns, 1.0);
+            kernel.run(AddHalves {
+                terms: &[&previous, &next],
+                row: &mut sum.lines,
+            });
+            sum.assert_near(kernel, 1e-7, |_, column| {
+                wide(previous[column]) + wide(next[column])
+            });
+
+            let x = Rows::random(rng, count, columns, 1.0);
+            let mut out = x.clone();
+            kernel.run(Mix {
+                rows: &mut out.lines,
+                previous: &previous,
+                next: &next,
+            });
+            out.assert_near(kernel, 1e-6, |row, column| {
+                let at = |row| if row < count { x.at(row, column) } else { 0.0 };
+                at(row)
+                    + wide(previous[column]) * at(row.wrapping_sub(1))
+                    + wide(next[column]) * at(row + 1)
+            });
+        }
+    });
+}
+
+#[test]
+fn the_gate_and_softmax_match_the_oracle_far_from_zero_too() {
+    for_each_kernel(|kernel, rng| {
+        for spread in [1.0, 10.0, 200.0] {
+            let before = [spread, 1.0, 1.0].map(|spread| Rows::random(rng, 9, 32, spread));
+            let [mut gates, mut own, mut attended] = before.clone();
+            kernel.run(Gate {
+                gates: &mut gates.lines,
+                own: &mut own.lines,
+                attended: &mut attended.lines,
+            });
+            let g = |row, column| 1.0 / (1.0 + (-before[0].at(row, column)).exp());
+            gates.assert_near(kernel, 3e-7, g);
+            own.assert_near(kernel, 3e-7, |r, c| g(r, c) * before[1].at(r, c));
+            attended.assert_near(kernel, 3e-7, |r, c| (1.0 - g(r, c)) * before[2].at(r, c));
+
+            let logits = Rows::random(rng, 9, 7, spread);
+            let mut out = logits.clone();
+            kernel.run(Softmax {
+                logits: &logits.lines,
+                columns: 7,
+                probabilities: &mut out.lines,
+            });
+            out.assert_near(kernel, 3e-7, |row, label| {
+                softmax((0..7).map(|c| logits.at(row, c)))[label]
+            });
+        }
+    });
+}

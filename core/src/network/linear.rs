@@ -1,0 +1,212 @@
+//! The network's matrix products, in either precision.
+
+use super::Network;
+use crate::arena::Arena;
+use crate::blob::{Blob, Part, Shape, Tensor};
+use crate::kernels::{
+    Exit, LANES, Line, Matrix, MultiplyF16, MultiplyInt8, Pack, Quantize, QuantizedLine, lines,
+};
+
+/// One matrix product. Where a tensor stacks several, each is cut out, so that every result is a
+/// buffer of its own and every input has its own int8 scale.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Linear {
+    Query,
+    Key,
+    Value,
+    Out,
+    Up,
+    Down,
+    Lift,
+    /// The paper's `e`.
+    Own,
+    /// The paper's `s`.
+    Syntax,
+    SyntaxKey,
+    SyntaxValue,
+    GateOfOwn,
+    GateOfAttended,
+    LabelOfOwn,
+    LabelOfAttended,
+    Supertag,
+}
+
+/// Which of how many equal parts of a matrix.
+enum Cut {
+    Rows(usize, usize),
+    Columns(usize, usize),
+}
+
+use Linear::*;
+
+const IN_EACH_LAYER: [Linear; 6] = [Query, Key, Value, Out, Up, Down];
+
+#[rustfmt::skip]
+const ONCE: [Linear; 10] = [
+    Lift, Own, Syntax, SyntaxKey, SyntaxValue,
+    GateOfOwn, GateOfAttended, LabelOfOwn, LabelOfAttended, Supertag,
+];
+
+impl Linear {
+    /// Every product and its layer, in the order that they are packed.
+    pub(super) fn all(layers: usize) -> impl Iterator<Item = (Self, usize)> {
+        let layers = (0..layers).flat_map(|layer| IN_EACH_LAYER.map(|linear| (linear, layer)));
+        layers.chain(ONCE.map(|linear| (linear, 0)))
+    }
+
+    #[rustfmt::skip]
+    fn source(self) -> (Part, Option<Part>, Cut) {
+        use Cut::{Columns, Rows};
+        match self {
+            Query           => (Part::Qkv,      Some(Part::QkvBias),      Rows(0, 3)),
+            Key             => (Part::Qkv,      Some(Part::QkvBias),      Rows(1, 3)),
+            Value           => (Part::Qkv,      Some(Part::QkvBias),      Rows(2, 3)),
+            Out             => (Part::Out,      Some(Part::OutBias),      Rows(0, 1)),
+            Up              => (Part::Up,       Some(Part::UpBias),       Rows(0, 1)),
+            Down            => (Part::Down,     Some(Part::DownBias),     Rows(0, 1)),
+            Lift            => (Part::Lift,     None,                     Rows(0, 1)),
+            Own             => (Part::Split,    Some(Part::SplitBias),    Rows(0, 2)),
+            Syntax          => (Part::Split,    Some(Part::SplitBias),    Rows(1, 2)),
+            SyntaxKey       => (Part::KeyValue, None,                     Rows(0, 2)),
+            SyntaxValue     => (Part::KeyValue, None,                     Rows(1, 2)),
+            GateOfOwn       => (Part::Gate,     Some(Part::GateBias),     Columns(0, 2)),
+            GateOfAttended  => (Part::Gate,     None,                     Columns(1, 2)),
+            LabelOfOwn      => (Part::Label,    Some(Part::LabelBias),    Columns(0, 2)),
+            LabelOfAttended => (Part::Label,    None,                     Columns(1, 2)),
+            Supertag        => (Part::Supertag, Some(Part::SupertagBias), Rows(0, 1)),
+        }
+    }
+
+    pub(super) fn matrix<'a>(self, blob: &Blob<'a>, layer: usize) -> Matrix<'a> {
+        let (part, bias, cut) = self.source();
+        let tensor = Tensor { part, layer };
+        let (rows, stride) = match tensor.shape(blob.dimensions()) {
+            Shape::Matrix(rows, columns) => (rows, columns),
+            Shape::Vector(columns) => (1, columns),
+        };
+        let (first_row, outputs, first_column, inputs) = match cut {
+            Cut::Rows(index, parts) => (index * (rows / parts), rows / parts, 0, stride),
+            Cut::Columns(index, parts) => (0, rows, index * (stride / parts), stride / parts),
+        };
+        let weights = &blob.tensor(tensor)[first_row * stride + first_column..];
+        let bias = bias.map(|part| &blob.tensor(Tensor { part, layer })[first_row..][..outputs]);
+        Matrix {
+            weights,
+            stride,
+            bias: bias.unwrap_or_default(),
+            inputs,
+            outputs,
+        }
+    }
+}
+
+/// Where each matrix lies among the packed lines.
+#[derive(Clone, Debug, Default)]
+pub(super) struct PackedOffsets {
+    /// Each product's start, in its first layer.
+    starts: [usize; IN_EACH_LAYER.len() + ONCE.len()],
+    layer_lines: usize,
+    pub(super) total_lines: usize,
+}
+
+impl PackedOffsets {
+    pub(super) fn new(blob: &Blob<'_>) -> Self {
+        let mut offsets = Self::default();
+        for (linear, layer) in Linear::all(blob.dimensions().layers) {
+            if layer == 0 {
+                offsets.starts[linear as usize] = offsets.total_lines;
+            } else if (linear, layer) == (IN_EACH_LAYER[0], 1) {
+                offsets.layer_lines = offsets.total_lines;
+            }
+            offsets.total_lines += Pack::lines(&linear.matrix(blob, layer));
+        }
+        offsets
+    }
+
+    pub(super) fn start(&self, linear: Linear, layer: usize) -> usize {
+        self.starts[linear as usize] + layer * self.layer_lines
+    }
+}
+
+/// Multiplies a strip of rows by the network's matrices, with the memory that its precision needs.
+pub(super) struct Multiplier<'a> {
+    network: &'a Network<'a>,
+    quantized: &'a mut [QuantizedLine],
+    scales: &'a mut [f32],
+    panel: &'a mut [Line],
+}
+
+impl<'a> Multiplier<'a> {
+    pub(super) fn new(network: &'a Network<'a>, strip: usize, arena: &mut Arena<'a>) -> Self {
+        let d = network.blob.dimensions();
+        let longest = lines(d.rank.max(d.width).max(d.feed_forward).max(d.head_width));
+        let (rows, panel) = if network.packed.is_some() {
+            (strip, 0)
+        } else {
+            (0, longest * LANES)
+        };
+        let (quantized, scales) = (arena.take(rows * longest), arena.take(rows));
+        Self {
+            network,
+            quantized,
+            scales,
+            panel: arena.take(panel),
+        }
+    }
+
+    /// Readies rows for any number of products.
+    pub(super) fn input<'i>(&'i mut self, rows: &'i [Line], columns: usize) -> Input<'i, 'a> {
+        if self.network.packed.is_some() {
+            let (quantized, scales) = (&mut *self.quantized, &mut *self.scales);
+            self.network.kernel.run(Quantize {
+                rows,
+                columns,
+                quantized,
+                scales,
+            });
+        }
+        Input {
+            multiplier: self,
+            rows,
+            count: rows.len() / lines(columns),
+        }
+    }
+}
+
+/// Rows that are ready to be multiplied.
+pub(super) struct Input<'i, 'a> {
+    multiplier: &'i mut Multiplier<'a>,
+    rows: &'i [Line],
+    count: usize,
+}
+
+impl Input<'_, '_> {
+    /// Writes a row of results for each row, from the start of `out`.
+    pub(super) fn times(&mut self, linear: Linear, layer: usize, exit: Exit, out: &mut [Line]) {
+        let Multiplier {
+            network,
+            quantized,
+            scales,
+            panel,
+        } = self.multiplier;
+        let matrix = linear.matrix(&network.blob, layer);
+        match &network.packed {
+            None => network.kernel.run(MultiplyF16 {
+                rows: self.rows,
+                matrix,
+                panel,
+                exit,
+                out,
+            }),
+            Some((packed, offsets)) => network.kernel.run(MultiplyInt8 {
+                quantized,
+                scales: &scales[..self.count],
+                packed: &packed[offsets.start(linear, layer)..],
+                inputs: matrix.inputs,
+                outputs: matrix.outputs,
+                exit,
+                out,
+            }),
+        }
+    }
+}

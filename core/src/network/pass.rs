@@ -1,0 +1,121 @@
+//! The memory of one pass through the network: several sentences end to end, with no padding.
+
+use core::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::Network;
+use super::linear::Multiplier;
+use crate::arena::Arena;
+use crate::kernels::{Attend, Line, lines};
+
+/// One row of the encoder.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Piece {
+    pub(crate) id: u16,
+    pub(crate) case: u8,
+    /// Its place in its word. The head reads only a word's first piece.
+    pub(crate) place: u8,
+}
+
+/// Rows that attend to one another: a sentence, or one window of a long one.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Sequence {
+    pub(crate) first_piece: u16,
+    pub(crate) end_piece: u16,
+    pub(crate) first_word: u16,
+    pub(crate) end_word: u16,
+}
+
+impl Sequence {
+    pub(crate) fn pieces(&self) -> Range<usize> {
+        self.first_piece.into()..self.end_piece.into()
+    }
+
+    pub(crate) fn words(&self) -> Range<usize> {
+        self.first_word.into()..self.end_word.into()
+    }
+}
+
+/// How much a pass holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PassSize {
+    /// Pieces in all: at least one window.
+    pub(crate) rows: usize,
+    /// Only keys and values are needed for all rows at once. The rest runs this many at a time.
+    pub(crate) strip: usize,
+    pub(crate) explain: bool,
+}
+
+/// What the head keeps for each word on request.
+pub(crate) struct Explanations<'a> {
+    /// A padded row for each word.
+    pub(crate) supertag_logits: &'a mut [Line],
+    /// The highest of them.
+    pub(crate) supertags: &'a mut [u16],
+    /// The gate's mean.
+    pub(crate) gates: &'a mut [f32],
+    /// For each word, a window's length of room for its weights over its sequence's words.
+    pub(crate) attention: &'a mut [f32],
+}
+
+/// The activations of a pass.
+pub(crate) struct Pass<'a> {
+    pub(super) network: &'a Network<'a>,
+    pub(super) multiplier: Multiplier<'a>,
+    pub(super) strip: usize,
+    /// The encoder's rows, then the words' rows, and at last a line of logits for each word.
+    pub(super) x: &'a mut [Line],
+    /// At last, a line of probabilities for each word.
+    pub(super) keys: &'a mut [Line],
+    pub(super) values: &'a mut [Line],
+    /// A strip of embeddings, queries, `s` or `e`.
+    pub(super) narrow: &'a mut [Line],
+    /// A strip of hidden units, or of `a` and `g`, and attention's spare lines.
+    pub(super) wide: &'a mut [Line],
+    pub(crate) explanations: Option<Explanations<'a>>,
+}
+
+impl<'a> Pass<'a> {
+    pub(crate) fn new(network: &'a Network<'a>, size: PassSize, arena: &mut Arena<'a>) -> Self {
+        let PassSize {
+            rows,
+            strip,
+            explain,
+        } = size;
+        let d = network.blob.dimensions();
+        let widest = d.width.max(d.head_width);
+        let head_strip = strip * lines(d.head_width);
+        let wide = (strip * lines(d.feed_forward))
+            .max(Attend::spare_lines(d.width, d.window))
+            .max(head_strip + head_strip.max(Attend::spare_lines(d.head_width, d.window)));
+        Self {
+            network,
+            multiplier: Multiplier::new(network, strip, arena),
+            strip,
+            x: arena.take(rows * lines(d.width)),
+            keys: arena.take(rows * lines(widest)),
+            values: arena.take(rows * lines(widest)),
+            narrow: arena.take(strip * lines(widest.max(d.rank))),
+            wide: arena.take(wide),
+            explanations: explain.then(|| Explanations {
+                supertag_logits: arena.take(rows * lines(d.supertags)),
+                supertags: arena.take(rows),
+                gates: arena.take(rows),
+                attention: arena.take(rows * d.window),
+            }),
+        }
+    }
+
+    /// A word's label logits, once the pass has run.
+    pub(crate) fn logits(&self, word: usize) -> &Line {
+        &self.x[word]
+    }
+
+    /// Their softmax.
+    pub(crate) fn probabilities(&self, word: usize) -> &Line {
+        &self.keys[word]
+    }
+}
