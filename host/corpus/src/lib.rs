@@ -1,0 +1,26 @@
+//! Reads reviews labelled with aspects, and scores answers against them.
+//!
+//! ```
+//! use tagtone_corpus::{Score, parse};
+//!
+//! let gold = parse("Great pizza!####Great=O pizza=T-POS !=O").unwrap();
+//! assert_eq!(gold[0].term(&gold[0].spans[0]), "pizza");
+//!
+//! let mut score = Score::default();
+//! score.add(&gold[0].spans, &gold[0].spans);
+//! assert_eq!(score.exact().f1, 1.0);
+//! ```
+
+mod error;
+mod file;
+mod formats;
+mod labelled;
+mod score;
+mod tokens;
+
+pub use error::{Error, Fault};
+pub use file::{MAX_FILE_BYTES, read, read_text};
+pub use formats::parse;
+pub use labelled::{Labelled, Span, Supertag};
+pub use score::{Measures, Score};
+pub use tokens::join_tokens;
