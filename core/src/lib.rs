@@ -9,6 +9,7 @@ mod analyzer;
 mod arena;
 mod aspect;
 pub mod blob;
+pub mod ccg;
 pub mod decode;
 mod error;
 mod kernels;
