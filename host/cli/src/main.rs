@@ -1,6 +1,10 @@
 //! The `tagtone` command.
 
 mod commands;
+mod engine;
+mod input;
+mod output;
+mod pipeline;
 
 use std::io;
 use std::process::ExitCode;
@@ -20,7 +24,8 @@ fn main() -> ExitCode {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("tagtone: {error:#}");
+            // A message can quote a file's name or contents.
+            eprintln!("tagtone: {}", output::for_terminal(&format!("{error:#}")));
             ExitCode::FAILURE
         }
     }

@@ -1,19 +1,35 @@
 //! One module for each subcommand: its `Arguments`, and a `run` that takes them.
 
+mod analyze;
+mod bench;
+mod eval;
 mod model;
+mod supertag;
 
 use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Find what each review praises or faults.
+    Analyze(analyze::Arguments),
+    /// Score a model against labelled reviews.
+    Eval(eval::Arguments),
+    /// Measure sentences a second on one core.
+    Bench(bench::Arguments),
     /// Inspect a model.
     Model(model::Arguments),
+    /// Print each word's CCG category.
+    Supertag(supertag::Arguments),
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Analyze(arguments) => analyze::run(arguments)?,
+            Self::Eval(arguments) => eval::run(arguments)?,
+            Self::Bench(arguments) => bench::run(arguments)?,
             Self::Model(arguments) => model::run(arguments)?,
+            Self::Supertag(arguments) => supertag::run(arguments)?,
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -1,0 +1,125 @@
+//! `tagtone bench`
+
+use std::hint::black_box;
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::ensure;
+use indicatif::ProgressBar;
+use serde_json::json;
+use tagtone_core::text::{sentences, words};
+
+use crate::engine::Engine;
+use crate::input::Sources;
+use crate::output::{Summary, for_terminal};
+
+/// Made-up sentences of about the length that reviews have.
+const SAMPLE: &str = include_str!("bench_sample.txt");
+
+/// A longer file would only repeat the measurement.
+const MOST_SENTENCES: usize = 2000;
+
+#[derive(clap::Args)]
+#[command(mut_arg("files", |files| files.help(format!(
+    "Files of reviews, whose first {MOST_SENTENCES} sentences are timed [default: a built-in sample]"
+))))]
+pub struct Arguments {
+    #[command(flatten)]
+    sources: Sources,
+
+    /// The least time to spend on each of the two measurements.
+    #[arg(long, default_value = "1", value_parser = parse_seconds)]
+    seconds: Duration,
+
+    /// How to write the result.
+    #[arg(long, default_value = "pretty")]
+    format: Summary,
+
+    #[command(flatten)]
+    engine: Engine,
+}
+
+fn parse_seconds(text: &str) -> anyhow::Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let model = arguments.engine.load()?;
+    let texts = read_sentences(arguments.sources)?;
+    let texts = || texts.iter().map(String::as_str);
+    let count = texts().count();
+    ensure!(count > 0, "there is no sentence to time");
+    let encode = |word: &str| model.blob().vocabulary().encode(word).pieces.len();
+    let pieces: usize = texts()
+        .flat_map(|text| words(text).map(|word| encode(&text[word])))
+        .sum();
+
+    let rate = |round: &dyn Fn()| (count as f64 / median_seconds(round, arguments.seconds)).round();
+    let batched = rate(&|| drop(black_box(model.analyze_batch(texts()))));
+    let single = rate(&|| texts().for_each(|text| drop(black_box(model.analyze(text)))));
+
+    let name = model.blob().metadata().name;
+    let (kernel, precision) = (
+        model.settings().kernel.name(),
+        model.settings().precision.as_str(),
+    );
+    let mut out = io::stdout();
+    match arguments.format {
+        Summary::Pretty => {
+            let length = pieces as f64 / count as f64;
+            writeln!(
+                out,
+                "model {}, kernel {kernel}, precision {precision}, one thread",
+                for_terminal(name)
+            )?;
+            writeln!(
+                out,
+                "{count} sentences of {length:.1} pieces on average, from text to aspects"
+            )?;
+            writeln!(out, "  in batches     {batched:6} sentences a second")?;
+            writeln!(out, "  one at a time  {single:6} sentences a second")?;
+        }
+        Summary::Jsonl => {
+            let object = json!({
+                "model": name, "kernel": kernel, "precision": precision, "sentences": count, "pieces": pieces,
+                "sentences_per_second": {"batched": batched, "single": single},
+            });
+            writeln!(out, "{object}")?;
+        }
+    }
+    Ok(())
+}
+
+fn read_sentences(sources: Sources) -> anyhow::Result<Vec<String>> {
+    if sources.is_empty() {
+        return Ok(SAMPLE.lines().map(String::from).collect());
+    }
+    let mut found = Vec::new();
+    for batch in sources.open(ProgressBar::hidden())? {
+        for record in batch? {
+            let room = MOST_SENTENCES - found.len();
+            found.extend(
+                sentences(&record.text)
+                    .take(room)
+                    .map(|range| record.text[range].to_owned()),
+            );
+        }
+        if found.len() == MOST_SENTENCES {
+            break;
+        }
+    }
+    Ok(found)
+}
+
+/// The median time of a round, which ignores a cold start and other programs' bursts.
+fn median_seconds(round: &dyn Fn(), budget: Duration) -> f64 {
+    let begun = Instant::now();
+    let mut times = Vec::new();
+    while times.is_empty() || begun.elapsed() < budget {
+        let start = Instant::now();
+        round();
+        times.push(start.elapsed());
+    }
+    times.sort();
+    times[(times.len() - 1) / 2].as_secs_f64()
+}

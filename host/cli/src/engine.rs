@@ -1,0 +1,69 @@
+//! The options that choose a model and how it runs.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use tagtone::{Kernel, Model, Precision, Settings};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Model")]
+pub struct Engine {
+    /// A .tagtone file.
+    #[arg(long, value_name = "PATH")]
+    model: PathBuf,
+
+    /// The instruction set [default: the fastest that this CPU has].
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Kernel::NAMES))]
+    kernel: Option<String>,
+
+    /// The arithmetic: int8 is several times as fast, and f16 is the reference.
+    #[arg(long, default_value = "int8", value_parser = precision_parser())]
+    precision: Precision,
+}
+
+fn precision_parser() -> impl TypedValueParser<Value = Precision> {
+    PossibleValuesParser::new(["int8", "f16"]).map(|name| {
+        if name == "f16" {
+            Precision::F16
+        } else {
+            Precision::Int8
+        }
+    })
+}
+
+impl Engine {
+    pub fn load(&self) -> anyhow::Result<Model> {
+        let mut settings = Settings::default();
+        settings.precision = self.precision;
+        if let Some(name) = &self.kernel {
+            settings.kernel = Kernel::named(name).with_context(|| {
+                let available: Vec<_> = Kernel::available().map(Kernel::name).collect();
+                format!(
+                    "this CPU cannot run the {name} kernel; it can run {}",
+                    available.join(", ")
+                )
+            })?;
+        }
+        load(&self.model, settings)
+    }
+}
+
+pub fn load(model: &Path, settings: Settings) -> anyhow::Result<Model> {
+    Model::open(model, settings).with_context(|| format!("cannot load {}", model.display()))
+}
+
+#[derive(clap::Args)]
+pub struct Threads {
+    /// How many threads to use [default: one for each core].
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn count(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        self.threads.map_or_else(cores, usize::from)
+    }
+}

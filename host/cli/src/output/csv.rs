@@ -1,0 +1,80 @@
+//! Answers as a table: a row for each aspect, and one for a review that has none.
+
+use std::io::Write;
+
+use super::escape::for_cell;
+use super::review::Term;
+use super::{Detail, Review};
+
+/// A spreadsheet's cell holds no more. A longer review stands only in its first row, since
+/// repeating it for every aspect would make the table grow with the square of its length.
+const LONGEST_REPEATED_TEXT: usize = 32_767;
+
+fn aspect_columns(detail: Detail) -> &'static [&'static str] {
+    const ALL: [&str; 7] = [
+        "term",
+        "start",
+        "end",
+        "polarity",
+        "confidence",
+        "gate",
+        "attends",
+    ];
+    if detail.explain { &ALL } else { &ALL[..5] }
+}
+
+pub fn heading(detail: Detail, names_files: bool) -> String {
+    let file = if names_files { "file," } else { "" };
+    let labels = if detail.words { ",labels" } else { "" };
+    format!(
+        "{file}row,text{labels},{}\n",
+        aspect_columns(detail).join(",")
+    )
+}
+
+pub fn write(reviews: &[Review<'_>], detail: Detail, out: impl Write) -> anyhow::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    for review in reviews {
+        let file = review.file.map(for_cell);
+        let place: Vec<_> = file.into_iter().chain([review.row.to_string()]).collect();
+        let labels = review.words.iter().map(|words| words.labels.join(" "));
+        let mut content: Vec<_> = [for_cell(review.text)].into_iter().chain(labels).collect();
+
+        let mut aspects: Vec<_> = review.aspects.iter().map(cells).collect();
+        if aspects.is_empty() {
+            aspects.push(vec![String::new(); aspect_columns(detail).len()]);
+        }
+        for aspect in &aspects {
+            table.write_record(place.iter().chain(&content).chain(aspect))?;
+            if review.text.len() > LONGEST_REPEATED_TEXT {
+                content.fill(String::new());
+            }
+        }
+    }
+    Ok(table.flush()?)
+}
+
+fn cells(aspect: &Term<'_>) -> Vec<String> {
+    let Term {
+        term,
+        start,
+        end,
+        polarity,
+        confidence,
+        reasons,
+    } = aspect;
+    let mut cells = vec![
+        for_cell(term),
+        start.to_string(),
+        end.to_string(),
+        polarity.to_string(),
+        confidence.to_string(),
+    ];
+    if let Some(reasons) = reasons {
+        cells.extend([
+            reasons.gate.to_string(),
+            for_cell(&reasons.attends_in_words()),
+        ]);
+    }
+    cells
+}

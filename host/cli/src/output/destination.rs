@@ -1,0 +1,69 @@
+//! Where the answers go.
+
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use atomic_write_file::AtomicWriteFile;
+use indicatif::{ProgressBar, ProgressStyle};
+
+pub enum Destination {
+    StandardOutput(io::Stdout),
+    /// Takes the place of any old file only when the run has succeeded.
+    File(AtomicWriteFile),
+    /// A device or a named pipe, which must be written to and not replaced.
+    Device(File),
+}
+
+impl Destination {
+    pub fn open(path: Option<&Path>, inputs: &[PathBuf]) -> anyhow::Result<Self> {
+        match path.filter(|&path| path != "-") {
+            None => Ok(Self::StandardOutput(io::stdout())),
+            Some(path) => Self::create(path, inputs)
+                .with_context(|| format!("cannot write {}", path.display())),
+        }
+    }
+
+    fn create(path: &Path, inputs: &[PathBuf]) -> anyhow::Result<Self> {
+        if path.exists() && !path.is_file() {
+            return Ok(Self::Device(File::create(path)?));
+        }
+        // Through a link, it is the target that is replaced.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let is_input = inputs
+            .iter()
+            .any(|input| fs::canonicalize(input).is_ok_and(|input| input == path));
+        ensure!(
+            !is_input,
+            "it is also an input, whose reviews would be lost"
+        );
+        Ok(Self::File(AtomicWriteFile::open(path)?))
+    }
+
+    /// A bar on standard error, unless the answers themselves are scrolling past.
+    pub fn progress(&self, total_bytes: Option<u64>) -> ProgressBar {
+        let scrolls = matches!(self, Self::StandardOutput(out) if out.is_terminal());
+        let Some(total) = total_bytes.filter(|_| !scrolls) else {
+            return ProgressBar::hidden();
+        };
+        let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left");
+        ProgressBar::new(total).with_style(style.expect("the template is valid"))
+    }
+
+    pub fn writer(&mut self) -> &mut dyn Write {
+        match self {
+            Self::StandardOutput(out) => out,
+            Self::File(file) => file,
+            Self::Device(device) => device,
+        }
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.writer().flush()?;
+        match self {
+            Self::File(file) => file.commit(),
+            Self::StandardOutput(_) | Self::Device(_) => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! From answers to the bytes that the user sees.
+
+mod csv;
+mod destination;
+mod escape;
+mod jsonl;
+mod pretty;
+mod review;
+
+pub use destination::Destination;
+pub use escape::for_terminal;
+pub use review::{Detail, Offsets, Review};
+
+/// How a command writes a few figures.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Summary {
+    /// For people.
+    Pretty,
+    /// A JSON object on one line.
+    Jsonl,
+}
+
+/// How `analyze` writes its answers.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Format {
+    /// For people.
+    Pretty,
+    /// A JSON object for each review.
+    Jsonl,
+    /// A row for each aspect.
+    Csv,
+}
+
+impl Format {
+    /// What comes before the first review.
+    pub fn heading(self, detail: Detail, names_files: bool) -> String {
+        match self {
+            Self::Csv => csv::heading(detail, names_files),
+            Self::Pretty | Self::Jsonl => String::new(),
+        }
+    }
+
+    pub fn write(self, reviews: &[Review<'_>], detail: Detail) -> anyhow::Result<Vec<u8>> {
+        let mut out = Vec::new();
+        match self {
+            Self::Pretty => reviews
+                .iter()
+                .try_for_each(|review| pretty::write(review, &mut out))?,
+            Self::Jsonl => reviews
+                .iter()
+                .try_for_each(|review| jsonl::write(review, &mut out))?,
+            Self::Csv => csv::write(reviews, detail, &mut out)?,
+        }
+        Ok(out)
+    }
+}

@@ -1,0 +1,208 @@
+//! A review's answer as every format presents it. The JSON fields are these structs' own.
+
+use std::ops::Range;
+
+use serde::Serialize;
+use tagtone::{Aspect, Inspection};
+
+use crate::input::Record;
+
+/// What offsets count.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Offsets {
+    /// Unicode characters, as Python does.
+    Chars,
+    /// UTF-8 bytes, as Rust, C and Go do.
+    Bytes,
+    /// UTF-16 code units, as JavaScript and Java do.
+    Utf16,
+}
+
+/// What to present beyond the aspects.
+#[derive(Clone, Copy)]
+pub struct Detail {
+    pub explain: bool,
+    pub words: bool,
+}
+
+#[derive(Serialize)]
+pub struct Review<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) file: Option<&'a str>,
+    pub(super) row: usize,
+    pub(super) text: &'a str,
+    pub(super) aspects: Vec<Term<'a>>,
+    #[serde(flatten)]
+    pub(super) words: Option<Words<'a>>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Term<'a> {
+    pub(super) term: &'a str,
+    pub(super) start: usize,
+    pub(super) end: usize,
+    pub(super) polarity: &'static str,
+    pub(super) confidence: f32,
+    #[serde(flatten)]
+    pub(super) reasons: Option<Reasons<'a>>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Reasons<'a> {
+    pub(super) gate: f32,
+    pub(super) attends: Vec<Attended<'a>>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Attended<'a> {
+    word: &'a str,
+    start: usize,
+    end: usize,
+    supertag: Option<&'a str>,
+    weight: f32,
+}
+
+#[derive(Serialize)]
+pub(super) struct Words<'a> {
+    pub(super) words: Vec<&'a str>,
+    pub(super) labels: Vec<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    supertags: Option<Vec<Option<&'a str>>>,
+}
+
+impl<'a> Review<'a> {
+    pub fn new(record: &'a Record, aspects: &[Aspect], offsets: Offsets) -> Self {
+        let Record { file, row, text } = record;
+        let mut cursor = Cursor::new(text, offsets);
+        let term = |aspect: &Aspect| {
+            let (term, start, end) = cursor.locate(aspect.range());
+            let (polarity, confidence) = (aspect.polarity.as_str(), rounded(aspect.confidence));
+            Term {
+                term,
+                start,
+                end,
+                polarity,
+                confidence,
+                reasons: None,
+            }
+        };
+        let aspects = aspects.iter().map(term).collect();
+        Self {
+            file: file.as_deref(),
+            row: *row,
+            text,
+            aspects,
+            words: None,
+        }
+    }
+
+    pub fn detailed(
+        record: &'a Record,
+        found: &Inspection<'a>,
+        offsets: Offsets,
+        detail: Detail,
+    ) -> Self {
+        let aspects: Vec<_> = found
+            .aspects
+            .iter()
+            .map(|explained| explained.aspect)
+            .collect();
+        let mut review = Self::new(record, &aspects, offsets);
+        let mut cursor = Cursor::new(review.text, offsets);
+        for (term, explained) in review.aspects.iter_mut().zip(&found.aspects) {
+            let attends = explained.attends.iter().map(|attended| {
+                let (word, start, end) = cursor.locate(attended.range.clone());
+                Attended {
+                    word,
+                    start,
+                    end,
+                    supertag: attended.supertag,
+                    weight: rounded(attended.weight),
+                }
+            });
+            term.reasons = detail.explain.then(|| Reasons {
+                gate: rounded(explained.gate),
+                attends: attends.collect(),
+            });
+        }
+        let words = || found.words.iter();
+        review.words = detail.words.then(|| Words {
+            words: words()
+                .map(|word| &record.text[word.range.clone()])
+                .collect(),
+            labels: words().map(|word| word.label).collect(),
+            supertags: detail
+                .explain
+                .then(|| words().map(|word| word.supertag).collect()),
+        });
+        review
+    }
+}
+
+impl Reasons<'_> {
+    /// Such as `rude|N/N 0.62, but|conj 0.10`.
+    pub(super) fn attends_in_words(&self) -> String {
+        let describe = |Attended {
+                            word,
+                            supertag,
+                            weight,
+                            ..
+                        }: &Attended<'_>| match supertag {
+            Some(supertag) => format!("{word}|{supertag} {weight:.2}"),
+            None => format!("{word} {weight:.2}"),
+        };
+        self.attends
+            .iter()
+            .map(describe)
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+}
+
+/// More digits would be noise.
+fn rounded(share: f32) -> f32 {
+    (share * 1000.0).round() / 1000.0
+}
+
+/// Converts byte offsets by counting from the last one, so that a long review takes linear time.
+struct Cursor<'a> {
+    text: &'a str,
+    unit: Offsets,
+    byte: usize,
+    offset: usize,
+}
+
+impl<'a> Cursor<'a> {
+    fn new(text: &'a str, unit: Offsets) -> Self {
+        Self {
+            text,
+            unit,
+            byte: 0,
+            offset: 0,
+        }
+    }
+
+    fn locate(&mut self, bytes: Range<usize>) -> (&'a str, usize, usize) {
+        (
+            &self.text[bytes.clone()],
+            self.move_to(bytes.start),
+            self.move_to(bytes.end),
+        )
+    }
+
+    fn move_to(&mut self, byte: usize) -> usize {
+        let between = &self.text[byte.min(self.byte)..byte.max(self.byte)];
+        let distance = match self.unit {
+            Offsets::Chars => between.chars().count(),
+            Offsets::Bytes => between.len(),
+            Offsets::Utf16 => between.encode_utf16().count(),
+        };
+        self.offset = if byte < self.byte {
+            self.offset - distance
+        } else {
+            self.offset + distance
+        };
+        self.byte = byte;
+        self.offset
+    }
+}
