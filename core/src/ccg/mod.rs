@@ -1,4 +1,5 @@
-//! Combinatory Categorial Grammar, without allocation: categories and the rules that combine them.
+//! Combinatory Categorial Grammar, without allocation: categories, the rules that combine them,
+//! and a [`Chart`] parser.
 //!
 //! ```
 //! use tagtone_core::ccg::{CategoryBuf, Notation};
@@ -12,6 +13,7 @@
 //! ```
 
 mod category;
+mod chart;
 mod features;
 mod parse;
 mod print;
@@ -19,7 +21,8 @@ mod rules;
 mod unary;
 
 pub use category::{Atom, Category, CategoryBuf, Functor, MAX_SIZE, Slash};
+pub use chart::{Chart, ChartError, Derivation, Item, MAX_CELL, MAX_WORDS};
 pub use features::Binding;
 pub use parse::{Cause, MAX_DEPTH, ParseError};
 pub use print::Notation;
-pub use rules::{Grammar, Rule};
+pub use rules::{Crossing, Grammar, Rule};

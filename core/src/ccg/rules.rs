@@ -36,6 +36,19 @@ pub enum Rule {
 }
 
 impl Rule {
+    /// For application and composition, the slash of the functor: forward if it stands on the left.
+    pub fn functor_slash(self) -> Option<Slash> {
+        match self {
+            Self::Application(slash) | Self::Composition { slash, .. } => Some(slash),
+            _ => None,
+        }
+    }
+
+    /// Whether it joins a conjunction to the conjunct after it.
+    pub fn is_coordination(self) -> bool {
+        matches!(self, Self::Coordination | Self::UnlikeCoordination)
+    }
+
     /// How far the rule is from plain application. Of two derivations the cheaper is the one that
     /// a linguist would draw, since composition and raising mostly repeat what application can do.
     pub fn cost(self) -> u32 {
@@ -75,13 +88,24 @@ impl fmt::Display for Rule {
     }
 }
 
+/// Where composition may be crossed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Crossing {
+    /// Nowhere.
+    Never,
+    /// As in CCGbank: wherever the `Y` that cancels is not `N` or `NP`.
+    ExceptOverNouns,
+    /// Everywhere, as in Brewster's thesis.
+    Always,
+}
+
 /// Which rules may be used. Application, coordination and punctuation always may.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grammar {
     /// The highest degree of composition. Zero forbids composition.
     pub composition_degree: u8,
-    /// Whether composition may be crossed. As in CCGbank, it never crosses over `N` or `NP`.
-    pub crossed_composition: bool,
+    /// Where composition may be crossed.
+    pub crossing: Crossing,
     /// Whether arguments may be raised.
     pub type_raising: bool,
     /// Whether CCGbank's unary rules apply.
@@ -93,7 +117,7 @@ impl Default for Grammar {
     fn default() -> Self {
         Self {
             composition_degree: 3,
-            crossed_composition: true,
+            crossing: Crossing::ExceptOverNouns,
             type_raising: true,
             type_changing: true,
         }
@@ -104,7 +128,7 @@ impl Grammar {
     /// No composition and no unary rules.
     pub const APPLICATION: Self = Self {
         composition_degree: 0,
-        crossed_composition: false,
+        crossing: Crossing::Never,
         type_raising: false,
         type_changing: false,
     };
@@ -155,11 +179,18 @@ impl Grammar {
         let Some(functor) = primary.functor().filter(|functor| functor.slash == slash) else {
             return;
         };
-        let is_nominal = functor.argument.is_named("N") || functor.argument.is_named("NP");
+        let may_cross = || match self.crossing {
+            Crossing::Never => false,
+            Crossing::ExceptOverNouns => {
+                !functor.argument.is_named("N") && !functor.argument.is_named("NP")
+            }
+            Crossing::Always => true,
+        };
         let mut crossed = false;
         for (degree, inner) in (0..=self.composition_degree).zip(secondary.spine()) {
-            let is_allowed = !crossed || (self.crossed_composition && !is_nominal);
-            if is_allowed && let Some([ours, theirs]) = functor.argument.unify(inner) {
+            if let Some([ours, theirs]) = functor.argument.unify(inner)
+                && (!crossed || may_cross())
+            {
                 let rule = match degree {
                     0 => Rule::Application(slash),
                     _ => Rule::Composition {

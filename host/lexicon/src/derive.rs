@@ -6,6 +6,7 @@ use tagtone_core::category;
 use tagtone_core::ccg::{Category, CategoryBuf};
 
 use crate::assign;
+use crate::derivation::{self, Derivation, Failure};
 use crate::error::Result;
 use crate::preprocess;
 use crate::profile::Profile;
@@ -69,7 +70,8 @@ pub struct TaggedWord {
 pub struct Derived<'a> {
     pub(crate) tree: Tree<'a>,
     pub(crate) categories: Vec<CategoryBuf>,
-    pub(crate) goal: CategoryBuf,
+    goal: CategoryBuf,
+    atoms: Atoms,
 }
 
 impl<'a> Derived<'a> {
@@ -88,6 +90,7 @@ impl<'a> Derived<'a> {
             tree,
             categories,
             goal: assignment.goal,
+            atoms: options.atoms,
         }
     }
 
@@ -99,6 +102,16 @@ impl<'a> Derived<'a> {
     /// One category for each word.
     pub fn categories(&self) -> &[CategoryBuf] {
         &self.categories
+    }
+
+    /// The cheapest way in which the categories combine along the arcs of the preprocessed tree.
+    pub fn derivation(&self) -> std::result::Result<Derivation, Failure> {
+        derivation::find(&self.tree, &self.categories, self.goal(), self.atoms)
+    }
+
+    /// Deals the categories out to the words at random, as a control for [`Derived::derivation`].
+    pub fn shuffle(&mut self, random: &mut fastrand::Rng) {
+        random.shuffle(&mut self.categories);
     }
 
     /// The words after preprocessing, which may have joined some.

@@ -2,6 +2,7 @@
 //! Brewster (2010), *Dependency Based CCG Derivation and Application*. Section numbers are his.
 
 mod assign;
+pub mod derivation;
 mod derive;
 mod error;
 mod preprocess;

@@ -32,6 +32,7 @@ pub(super) fn settle_expletives(tree: &mut Tree) {
 
 pub(super) fn raise(tree: &mut Tree) {
     for node in tree.top_down() {
+        find_oblique(tree, node);
         strand_preposition(tree, node);
     }
     for content in tree.bottom_up() {
@@ -49,6 +50,21 @@ pub(super) fn raise(tree: &mut Tree) {
         for pair in ladder.windows(2) {
             climb(tree, pair[0], pair[1]);
         }
+    }
+}
+
+/// Version 1 of UD has no label for the prepositional phrases of verbs and adjectives.
+fn find_oblique(tree: &mut Tree, node: usize) {
+    let is_predicate = |head: usize| matches!(tree[head].class, Class::Verb | Class::Adjective);
+    if tree[node].function == Function::Modifier
+        && tree[node].head().is_some_and(is_predicate)
+        && tree
+            .dependent(node, |case| {
+                case.function == Function::Case && case.class == Class::Adposition
+            })
+            .is_some()
+    {
+        tree[node].function = Function::Oblique;
     }
 }
 

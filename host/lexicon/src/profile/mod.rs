@@ -82,11 +82,7 @@ impl Profile {
     /// The built-in profile that knows the most of these sentences' relations.
     pub fn best_for(sentences: &[Sentence]) -> Self {
         let words = || sentences.iter().flat_map(Sentence::words).take(10_000);
-        let unknown = |profile: &Self| {
-            words()
-                .filter(|word| profile.link(word.relation).is_none())
-                .count()
-        };
+        let unknown = |profile: &Self| words().filter(|word| !profile.knows(word.relation)).count();
         let profiles = SHIPPED.iter().filter_map(|(name, _)| Self::shipped(name));
         profiles
             .min_by_key(unknown)
@@ -149,6 +145,11 @@ impl Profile {
             .chain(parts)
             .find_map(|name| self.links.get(name))
             .copied()
+    }
+
+    /// Whether the profile says what a relation means. One that it does not know is an adjunct.
+    pub fn knows(&self, relation: &str) -> bool {
+        self.link(relation).is_some()
     }
 
     /// The role of the relations that have this function, for an arc that preprocessing makes.

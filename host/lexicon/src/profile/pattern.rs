@@ -4,8 +4,9 @@ use serde::Deserialize;
 
 use crate::treebank::Word;
 
-/// Terms parted by spaces, all of which must hold. A term is a tag or feature, or `word=` and a
-/// form or lemma in any letter case. `|` parts alternatives: `VERB|AUX VerbForm=Fin`.
+/// Terms parted by spaces, all of which must hold. A term is a tag or feature, `word=` and a form
+/// or lemma in any letter case, or `rel=` and a relation. `|` parts alternatives:
+/// `VERB|AUX VerbForm=Fin`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub(crate) struct Pattern(Vec<Term>);
@@ -14,6 +15,7 @@ pub(crate) struct Pattern(Vec<Term>);
 enum Term {
     Label(Vec<String>),
     Spelling(Vec<String>),
+    Relation(Vec<String>),
 }
 
 impl TryFrom<String> for Pattern {
@@ -21,13 +23,14 @@ impl TryFrom<String> for Pattern {
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let alternatives = |term: &str| term.split('|').map(str::to_owned).collect();
-        let term = |term: &str| match term.strip_prefix("word=") {
-            Some(words) => Term::Spelling(alternatives(&words.to_lowercase())),
-            None => Term::Label(alternatives(term)),
+        let term = |term: &str| match term.split_once('=') {
+            Some(("word", words)) => Term::Spelling(alternatives(&words.to_lowercase())),
+            Some(("rel", relations)) => Term::Relation(alternatives(relations)),
+            _ => Term::Label(alternatives(term)),
         };
         let terms: Vec<Term> = text.split_whitespace().map(term).collect();
         if terms.is_empty() {
-            Err("a pattern needs a tag, a feature or `word=`")
+            Err("a pattern needs a tag, a feature, `word=` or `rel=`")
         } else {
             Ok(Self(terms))
         }
@@ -38,6 +41,7 @@ impl TryFrom<String> for Pattern {
 pub(crate) struct Traits<'a> {
     labels: Vec<&'a str>,
     spellings: [String; 2],
+    relation: &'a str,
 }
 
 impl<'a> Traits<'a> {
@@ -48,6 +52,7 @@ impl<'a> Traits<'a> {
         Self {
             labels: labels.collect(),
             spellings: [word.form.to_lowercase(), word.lemma.to_lowercase()],
+            relation: word.relation,
         }
     }
 }
@@ -58,6 +63,9 @@ impl Pattern {
             Term::Label(any) => any
                 .iter()
                 .any(|label| word.labels.contains(&label.as_str())),
+            Term::Relation(any) => any
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(word.relation)),
             Term::Spelling(any) => any.iter().any(|spelling| word.spellings.contains(spelling)),
         })
     }

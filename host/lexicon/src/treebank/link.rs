@@ -40,7 +40,9 @@ pub(super) fn sentence<'a>(
 fn resolve_heads(source: &Source, rows: &mut [Row]) -> Result<()> {
     let mut index_of = HashMap::with_capacity(rows.len());
     for (index, row) in rows.iter().enumerate() {
-        if index_of.insert(row.id, index).is_some() {
+        // TUT often repeats a trace's id, which does no harm while nothing hangs on it.
+        let is_harmless = || row.is_trace && rows.iter().all(|other| other.head != row.id);
+        if index_of.insert(row.id, index).is_some() && !is_harmless() {
             return Err(source.error_at(
                 row.word.line,
                 format!("a second word has the id {:?}", row.id),
