@@ -1,0 +1,85 @@
+//! Models with random weights. They find aspects of every kind everywhere, and any slip in the
+//! arithmetic changes their answers.
+
+use fastrand::Rng;
+use tagtone_core::blob::{Dimensions, Metadata, Shape};
+use tagtone_core::decode::Calibration;
+use tagtone_core::strings::Strings;
+
+const WORDS: [&str; 12] = [
+    "the", "battery", "screen", "pizza", "staff", "is", "great", "rude", "but", "cafe", "##ing",
+    "[UNK]",
+];
+
+/// A small shape in which no size is a multiple of a vector's.
+pub const TOY: Dimensions = Dimensions {
+    vocabulary: 2 * 26 + 5 + WORDS.len(),
+    rank: 9,
+    width: 18,
+    layers: 2,
+    heads: 3,
+    feed_forward: 21,
+    head_width: 10,
+    window: 24,
+    supertags: 3,
+};
+
+/// A few words, and the letters to spell others, in the order of their ids.
+pub fn toy_pieces() -> Vec<String> {
+    let letters = ('a'..='z').flat_map(|letter| [format!("{letter}"), format!("##{letter}")]);
+    let mut pieces: Vec<_> = letters.chain(WORDS.map(String::from)).collect();
+    pieces.extend(".,!'-".chars().map(String::from));
+    pieces.sort();
+    pieces
+}
+
+/// Strings as a blob stores them.
+pub fn table(strings: &[impl AsRef<str>]) -> Vec<u8> {
+    let mut bytes = vec![0; Strings::encoded_len(strings)];
+    Strings::write(strings, &mut bytes).unwrap();
+    bytes
+}
+
+/// A blob of the toy vocabulary and up to three supertags.
+pub fn random_blob(dimensions: Dimensions, seed: u64) -> Vec<u8> {
+    let metadata = Metadata {
+        name: "toy",
+        provenance: "random weights",
+        dimensions,
+        calibration: Calibration::IDENTITY,
+        vocabulary: &table(&toy_pieces()),
+        supertags: &table(&["N", "NP/N", "S\\NP"][..dimensions.supertags]),
+    };
+    let mut rng = Rng::with_seed(seed);
+    let mut bytes = vec![0; metadata.blob_size().unwrap()];
+    let written = metadata.write(&mut bytes, |tensor| {
+        let (name, shape) = (tensor.to_string(), tensor.shape(&dimensions));
+        let (centre, spread) = match shape {
+            _ if name.ends_with("norm.weight") => (1.0, 0.2),
+            _ if name == "head.label.weight" => (0.0, 2.0),
+            Shape::Matrix(_, columns) => (0.0, 2.0 / (columns as f32).sqrt()),
+            Shape::Vector(_) => (0.0, 0.2),
+        };
+        let mut values = vec![0.0; shape.count()];
+        values.fill_with(|| centre + spread * (2.0 * rng.f32() - 1.0));
+        if name == "head.label.bias" {
+            // Otherwise `O`, one label of seven, would hardly ever win.
+            values[0] += 2.0;
+        }
+        values
+    });
+    written.unwrap();
+    bytes
+}
+
+/// This many fragments of awkward text, on one line.
+pub fn random_text(rng: &mut Rng, fragments: usize) -> String {
+    #[rustfmt::skip]
+    const FRAGMENTS: [&str; 22] = [
+        "the ", "Battery ", "SCREEN ", "pizza ", "is ", "great", "rude ", ", but ", ". ", "! The ",
+        "café ", "cafe\u{301} ", "didn’t ", "“staff” ", "👍🏽", "寿司", "wi-fi ", "$4.50 ", "\t", "  ",
+        "\u{200B}", "unspellablylongwordofmanypieces ",
+    ];
+    let fragment = |_| FRAGMENTS[rng.usize(..FRAGMENTS.len())];
+    (0..fragments).map(fragment).collect()
+}

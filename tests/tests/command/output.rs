@@ -1,0 +1,143 @@
+use serde_json::Value;
+use tagtone_tests::Sandbox;
+
+use crate::{ANALYZE, TO_JSON, aspects, reviews};
+
+fn slice(text: &str, unit: &str, place: &Value) -> String {
+    let [start, end] = ["start", "end"].map(|key| place[key].as_u64().unwrap() as usize);
+    match unit {
+        "chars" => text.chars().take(end).skip(start).collect(),
+        "bytes" => text[start..end].into(),
+        _ => String::from_utf16(&Vec::from_iter(text.encode_utf16())[start..end]).unwrap(),
+    }
+}
+
+#[test]
+fn offsets_slice_the_text_in_every_unit() {
+    let sandbox = Sandbox::default();
+    let text = format!("  {}", reviews(40).join("\r\n"));
+    for unit in ["chars", "bytes", "utf16"] {
+        let arguments = format!("{TO_JSON} --explain --offsets {unit}");
+        let review = &sandbox.run_on_text(&arguments, &text).json()[0];
+        assert_eq!(review["text"], text);
+        assert!(aspects(review).len() > 40);
+        for aspect in aspects(review) {
+            assert_eq!(aspect["term"], slice(&text, unit, aspect));
+            for attended in aspect["attends"].as_array().unwrap() {
+                assert_eq!(attended["word"], slice(&text, unit, attended));
+                assert!(attended["supertag"].is_string());
+            }
+        }
+    }
+}
+
+#[test]
+fn csv_and_pretty_hold_the_same_aspects_as_json() {
+    let sandbox = Sandbox::default();
+    sandbox.write("in.txt", reviews(20).join("\n"));
+    let answers = sandbox.run(&format!("{TO_JSON} in.txt")).json();
+    let expected: Vec<_> = answers.iter().flat_map(aspects).collect();
+
+    assert_eq!(
+        sandbox.run(&format!("{ANALYZE} in.txt -o out.csv")).text(),
+        ""
+    );
+    let mut table = csv::Reader::from_path(sandbox.path("out.csv")).unwrap();
+    assert_eq!(
+        table.headers().unwrap(),
+        vec![
+            "row",
+            "text",
+            "term",
+            "start",
+            "end",
+            "polarity",
+            "confidence"
+        ]
+    );
+    let rows: Vec<_> = table.records().map(Result::unwrap).collect();
+    let places = rows
+        .iter()
+        .filter(|row| !row[2].is_empty())
+        .map(|row| format!("{} {} {:?}", &row[3], &row[4], &row[5]));
+    assert!(
+        places.eq(expected
+            .iter()
+            .map(|a| format!("{} {} {}", a["start"], a["end"], a["polarity"])))
+    );
+    assert!((1..=20).all(|number| rows.iter().any(|row| row[0] == number.to_string())));
+
+    let pretty = sandbox.run(&format!("{ANALYZE} in.txt"));
+    for polarity in ["positive", "negative", "neutral"] {
+        let count = expected
+            .iter()
+            .filter(|aspect| aspect["polarity"] == polarity)
+            .count();
+        assert_eq!(pretty.text().matches(polarity).count(), count);
+    }
+}
+
+#[test]
+fn a_review_stays_text_in_a_terminal_and_a_spreadsheet() {
+    let sandbox = Sandbox::default();
+    for format in ["pretty", "jsonl", "csv"] {
+        let run = sandbox.run_on_text(
+            &format!("{ANALYZE} --format {format}"),
+            "=1+1 \u{1B}[2J \u{9B}pizza",
+        );
+        assert!(!run.text().contains(['\u{1B}', '\u{9B}']), "{format}");
+        assert!(format != "csv" || (run.out.contains(",'=1+1") && !run.out.contains(",=")));
+    }
+}
+
+#[test]
+fn a_failed_run_leaves_the_old_output_and_no_input_is_overwritten() {
+    let sandbox = Sandbox::default();
+    sandbox.write("in.jsonl", "{\"text\": \"pizza\"}\nbroken");
+    sandbox.write("out.jsonl", "old");
+    sandbox
+        .run(&format!("{ANALYZE} in.jsonl -o out.jsonl"))
+        .assert_refused(&["in.jsonl:2"]);
+    assert_eq!(sandbox.read("out.jsonl"), "old");
+    assert_eq!(sandbox.path("").read_dir().unwrap().count(), 3);
+
+    sandbox.write("in.txt", "pizza");
+    sandbox
+        .run(&format!("{ANALYZE} in.txt -o ./in.txt"))
+        .assert_refused(&["also an input"]);
+    assert_eq!(sandbox.read("in.txt"), "pizza");
+}
+
+#[test]
+fn given_words_get_one_label_each_that_matches_the_aspects() {
+    let sandbox = Sandbox::default();
+    let text = "The wi-fi did n't work . The café is great , but the staff is rude";
+    let review = &sandbox
+        .run_on_text(&format!("{TO_JSON} --words"), text)
+        .json()[0];
+    assert!(
+        review["words"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .eq(text.split(' '))
+    );
+    let labels: Vec<String> = serde_json::from_value(review["labels"].clone()).unwrap();
+    assert_eq!(labels.len(), text.split(' ').count());
+
+    let mut terms = Vec::<String>::new();
+    for (word, label) in text.split(' ').zip(&labels) {
+        match &label[..1] {
+            "B" => terms.push(word.into()),
+            "I" => *terms.last_mut().unwrap() += &format!(" {word}"),
+            _ => assert_eq!(label, "O"),
+        }
+    }
+    assert!(!terms.is_empty());
+    assert!(
+        aspects(review)
+            .iter()
+            .map(|aspect| &aspect["term"])
+            .eq(&terms)
+    );
+}
