@@ -1,0 +1,102 @@
+//! Text for the teacher to label.
+
+use super::gold::GoldSet;
+use super::swapping::swap_aspects;
+use crate::recipe::{CorpusFile, Recipe};
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+
+/// How many copies of each labelled sentence, with its aspects swapped, join the corpus.
+const SWAPPED_COPIES: usize = 4;
+
+#[derive(Serialize)]
+pub struct Corpus {
+    pub files: Vec<TextFile>,
+}
+
+#[derive(Serialize)]
+pub struct TextFile {
+    pub name: String,
+    pub settings: CorpusFile,
+    pub lines: Vec<String>,
+}
+
+/// One line of the corpus. Both count from 0.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, serde::Deserialize,
+)]
+pub struct Place {
+    pub file: usize,
+    pub line: usize,
+}
+
+impl Corpus {
+    /// Reads files, and the `.txt` and `.txt.gz` files in folders, and adds `swapped-SET` for each set.
+    pub fn read(paths: &[PathBuf], recipe: &Recipe, sets: &[GoldSet]) -> Result<Self> {
+        let mut files = Vec::new();
+        for path in paths {
+            for path in list(path).with_context(|| path.display().to_string())? {
+                let name = path
+                    .file_prefix()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned();
+                let lines = tagtone_corpus::read_text(&path)?
+                    .lines()
+                    .map(String::from)
+                    .collect();
+                files.push(TextFile {
+                    settings: recipe.corpus.get(&name).cloned().unwrap_or_default(),
+                    name,
+                    lines,
+                });
+            }
+        }
+        for set in sets.iter().filter(|set| !set.train.is_empty()) {
+            let name = format!("swapped-{}", set.name);
+            let settings = CorpusFile {
+                manner: set.manner.clone(),
+                ..recipe.corpus.get(&name).cloned().unwrap_or_default()
+            };
+            let lines = swap_aspects(&set.train, SWAPPED_COPIES, recipe.seed)
+                .into_iter()
+                .map(|copy| copy.text)
+                .collect();
+            files.push(TextFile {
+                name,
+                settings,
+                lines,
+            });
+        }
+        files.sort_by(|left, right| left.name.cmp(&right.name));
+        for [left, right] in files.array_windows() {
+            ensure!(
+                left.name != right.name,
+                "two files of the corpus are named {}: rename one",
+                left.name
+            );
+        }
+        Ok(Self { files })
+    }
+
+    pub fn text(&self, place: Place) -> &str {
+        &self.files[place.file].lines[place.line]
+    }
+}
+
+fn list(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let mut paths = path
+        .read_dir()?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| {
+        let name = path.to_string_lossy().to_lowercase();
+        name.ends_with(".txt") || name.ends_with(".txt.gz")
+    });
+    ensure!(!paths.is_empty(), "holds no .txt or .txt.gz file");
+    Ok(paths)
+}

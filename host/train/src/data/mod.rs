@@ -1,0 +1,10 @@
+//! Text and labels, from files to sentences.
+
+pub mod corpus;
+pub mod gold;
+pub mod held_out;
+pub mod recasing;
+pub mod sentence;
+pub mod soft_labels;
+pub mod swapping;
+pub mod treebanks;

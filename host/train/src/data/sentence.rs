@@ -1,0 +1,157 @@
+//! The unit of training: text in `core`'s words, with whatever is known about each.
+
+use serde::Serialize;
+use std::ops::Range;
+use tagtone_core::decode::{Calibration, Decoder, Probabilities, label_index};
+use tagtone_core::text::{sentences, words};
+use tagtone_corpus::{Labelled, Span};
+
+pub const OUTSIDE: Probabilities = [1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+
+/// What is known of a word's CCG category.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Supertag {
+    /// The word only continues a token, such as the `fi` of `wi-fi`.
+    None,
+    /// Its category is not in the inventory: never trained on, and always a miss.
+    Rare,
+    Known(u16),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Sentence {
+    pub text: String,
+    pub words: Vec<Range<usize>>,
+    /// One for each word, or none at all.
+    pub labels: Vec<Probabilities>,
+    /// One for each word, or none at all.
+    pub supertags: Vec<Supertag>,
+}
+
+impl Sentence {
+    pub fn new(text: &str) -> Self {
+        Self {
+            text: text.into(),
+            words: words(text).collect(),
+            labels: Vec::new(),
+            supertags: Vec::new(),
+        }
+    }
+
+    pub fn labelled(record: &Labelled) -> Self {
+        Self::new(&record.text).with_spans(&record.spans)
+    }
+
+    /// Labels each word that a span touches, and the others as outside.
+    pub fn with_spans(mut self, spans: &[Span]) -> Self {
+        self.labels = vec![OUTSIDE; self.words.len()];
+        for span in spans {
+            let first = self.words.partition_point(|word| word.end <= span.start);
+            let end = self.words.partition_point(|word| word.start < span.end);
+            for index in first..end {
+                self.labels[index] = Probabilities::default();
+                self.labels[index][label_index(span.polarity, index == first)] = 1.0;
+            }
+        }
+        self
+    }
+
+    /// Gives each token's category to the first word that starts in it.
+    pub fn with_supertags<'a>(
+        mut self,
+        tokens: impl Iterator<Item = (Range<usize>, &'a str)>,
+        inventory: &[String],
+    ) -> Self {
+        self.supertags = vec![Supertag::None; self.words.len()];
+        for (token, category) in tokens {
+            let first = self.words.partition_point(|word| word.start < token.start);
+            if self
+                .words
+                .get(first)
+                .is_some_and(|word| word.start < token.end)
+            {
+                let index = inventory.iter().position(|known| known == category);
+                self.supertags[first] =
+                    index.map_or(Supertag::Rare, |index| Supertag::Known(index as u16));
+            }
+        }
+        self
+    }
+
+    /// The aspects that its labels decode to.
+    pub fn spans(&self) -> Vec<Span> {
+        let mut decoder = Decoder::new(Calibration::IDENTITY);
+        let labelled = self.words.iter().zip(&self.labels);
+        let mut aspects: Vec<_> = labelled
+            .filter_map(|(word, label)| decoder.push(word.clone(), label))
+            .collect();
+        aspects.extend(decoder.finish());
+        aspects.into_iter().map(Span::from).collect()
+    }
+
+    /// Some of its words, at least one, as a sentence of their own.
+    pub fn part(&self, words: Range<usize>) -> Self {
+        let start = self.words[words.start].start;
+        Self {
+            text: self.text[start..self.words[words.end - 1].end].into(),
+            words: self.words[words.clone()]
+                .iter()
+                .map(|word| word.start - start..word.end - start)
+                .collect(),
+            labels: self.labels.get(words.clone()).unwrap_or_default().into(),
+            supertags: self.supertags.get(words).unwrap_or_default().into(),
+        }
+    }
+
+    /// Splits a text of several sentences as `core` will when it runs the model.
+    pub fn split(&self) -> Vec<Self> {
+        let words_before = |byte| self.words.partition_point(|word| word.start < byte);
+        sentences(&self.text)
+            .map(|range| words_before(range.start)..words_before(range.end))
+            .filter(|words| !words.is_empty())
+            .map(|words| self.part(words))
+            .collect()
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use super::*;
+    use tagtone_core::Polarity;
+
+    pub fn tagged(line: &str) -> Sentence {
+        Sentence::labelled(&tagtone_corpus::parse(line).unwrap()[0])
+    }
+
+    #[test]
+    fn labels_follow_their_words_into_sentences() {
+        let parts = tagged("Fine. The wi-fi fails####Fine=O .=O The=O wi-fi=T-NEG fails=O").split();
+        assert_eq!(parts.len(), 2);
+        assert_eq!(parts[0].spans(), []);
+        assert_eq!(parts[1].text, "The wi-fi fails");
+        assert_eq!(
+            parts[1].spans(),
+            [Span {
+                start: 4,
+                end: 9,
+                polarity: Polarity::Negative
+            }]
+        );
+    }
+
+    #[test]
+    fn a_clitic_keeps_its_category() {
+        let tokens = [(0..3, "A"), (3..6, "B"), (7..9, "C")];
+        let sentence = Sentence::new("didn't go")
+            .with_supertags(tokens.into_iter(), &["B".into(), "A".into()]);
+        assert_eq!(
+            sentence.supertags,
+            [
+                Supertag::Known(1),
+                Supertag::Known(0),
+                Supertag::None,
+                Supertag::Rare
+            ]
+        );
+    }
+}

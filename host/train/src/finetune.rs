@@ -1,0 +1,281 @@
+//! Adapts a model to a user's own labelled sentences.
+
+use crate::cache;
+use crate::data::held_out::HeldOut;
+use crate::data::sentence::Sentence;
+use crate::data::swapping::swap_aspects;
+use crate::hardware::{self, Hardware};
+use crate::learning::fit::{Run, Source};
+use crate::learning::predict::{supertag_accuracy, with_supertags};
+use crate::measure::{self, calibration, table};
+use crate::network::batch::Example;
+use crate::network::student::Student;
+use crate::recipe::Schedule;
+use anyhow::{Context, Result, ensure};
+use fastrand::Rng;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use tagtone_core::Blob;
+use tagtone_core::decode::Calibration;
+use tagtone_corpus::Labelled;
+
+const FEWEST_TEXTS: usize = 5;
+const SWAPPED_SHARE: f64 = 0.25;
+
+/// With fewer held-back answers than this, the model keeps the calibration that it had.
+const FEWEST_MARKS: usize = 50;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Labelled reviews: SemEval XML, tagged lines, CoNLL columns, or the JSON lines that `tagtone analyze` writes.
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+
+    /// The model to start from: small, nano or a .tagtone file.
+    #[arg(long, default_value = "small")]
+    model: PathBuf,
+
+    /// Where to write the new model.
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+
+    /// The percentage of the texts that is held back, to measure F1 on.
+    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u8).range(1..=90))]
+    hold_back: u8,
+
+    /// How often each sentence is seen.
+    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..))]
+    epochs: u16,
+
+    /// The learning rate [default: 0.05 divided by the model's width].
+    #[arg(long)]
+    rate: Option<f64>,
+
+    /// Decides which texts are held back, and the order of the rest.
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+
+    #[command(flatten)]
+    hardware: hardware::Arguments,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    ensure!(
+        arguments.rate.is_none_or(|rate| rate > 0.0),
+        "--rate must be above 0"
+    );
+    let mut records = Vec::new();
+    for path in &arguments.files {
+        records.extend(tagtone_corpus::read(path)?);
+    }
+    let (held_back, kept) = hold_back(records, arguments.hold_back, arguments.seed)?;
+    eprintln!(
+        "training on {} texts, and holding back {}",
+        kept.len(),
+        held_back.len()
+    );
+    let folder = arguments
+        .output
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
+    let scratch = tempfile::tempdir_in(folder)
+        .with_context(|| format!("cannot write {}", arguments.output.display()))?;
+
+    let (mut student, before) = Student::open(
+        &shipped_or_path(&arguments.model),
+        Hardware::choose(&arguments.hardware)?,
+    )?;
+    let categories: BTreeSet<_> = kept
+        .iter()
+        .flat_map(|record| &record.supertags)
+        .map(|supertag| &supertag.category)
+        .collect();
+    let new = categories
+        .into_iter()
+        .filter(|&category| !student.supertags.contains(category));
+    student.set_supertags(student.supertags.iter().chain(new).cloned().collect());
+    student
+        .dimensions
+        .check()
+        .context("the files have too many different supertags")?;
+    let tagged = Vec::from_iter(
+        held_back
+            .iter()
+            .filter(|record| !record.supertags.is_empty())
+            .map(|record| sentence(record, &student)),
+    );
+    let accuracy_before = supertag_accuracy(&student, &tagged)?;
+
+    train(
+        &student,
+        &kept,
+        arguments,
+        &scratch.path().join("checkpoint"),
+    )?;
+    let after = export(&student, &before, kept.len(), &held_back, &arguments.output)?;
+    cache::replace(&arguments.output, &after)?;
+
+    let answer = |name: &str, gold: &[Labelled]| {
+        measure::spans(if name == "before" { &before } else { &after }, gold)
+    };
+    print!(
+        "{}",
+        table::scores(
+            [("before", &held_back[..]), ("after", &held_back[..])],
+            answer
+        )?
+    );
+    if !tagged.is_empty() {
+        let [before, after] =
+            [accuracy_before, supertag_accuracy(&student, &tagged)?].map(|share| 100.0 * share);
+        println!("\nSupertags right: {before:.1}% before, {after:.1}% after");
+    }
+    eprintln!(
+        "wrote {0}: use it with `tagtone analyze --model {0}`",
+        arguments.output.display()
+    );
+    Ok(())
+}
+
+fn shipped_or_path(model: &Path) -> PathBuf {
+    match model.to_str() {
+        Some(name @ ("small" | "nano")) => {
+            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../models/{name}.tagtone"))
+        }
+        _ => model.into(),
+    }
+}
+
+/// The part to measure on and the part to train on. Copies of a text stay on one side.
+fn hold_back(
+    mut records: Vec<Labelled>,
+    percentage: u8,
+    seed: u64,
+) -> Result<(Vec<Labelled>, Vec<Labelled>)> {
+    ensure!(
+        records.len() >= FEWEST_TEXTS,
+        "the files hold {} texts: fine-tuning needs at least {FEWEST_TEXTS}, and does best with a few hundred",
+        records.len()
+    );
+    ensure!(
+        records.iter().any(|record| !record.spans.is_empty()),
+        "the files mark no aspect"
+    );
+    Rng::with_seed(seed).shuffle(&mut records);
+    let mut held_out = HeldOut::default();
+    let count = (records.len() * usize::from(percentage)).div_ceil(100);
+    records[..count]
+        .iter()
+        .for_each(|record| held_out.add_whole(&record.text));
+    let (held_back, kept): (Vec<_>, Vec<_>) = records
+        .into_iter()
+        .partition(|record| held_out.holds_whole(&record.text));
+    ensure!(
+        !kept.is_empty(),
+        "every text is held back or a copy of one that is: lower --hold-back, or add texts"
+    );
+    Ok((held_back, kept))
+}
+
+fn sentence(record: &Labelled, student: &Student) -> Sentence {
+    let tokens = record
+        .supertags
+        .iter()
+        .map(|supertag| (supertag.token.clone(), supertag.category.as_str()));
+    Sentence::labelled(record).with_supertags(tokens, &student.supertags)
+}
+
+fn train(
+    student: &Student,
+    records: &[Labelled],
+    arguments: &Arguments,
+    checkpoint: &Path,
+) -> Result<()> {
+    let mut sentences: Vec<_> = records
+        .iter()
+        .flat_map(|record| sentence(record, student).split())
+        .collect();
+    // Without supertags of the user's, the model's own keep its supertagger from drifting.
+    if records.iter().all(|record| record.supertags.is_empty()) && !student.supertags.is_empty() {
+        sentences = with_supertags(student, &sentences)?;
+    }
+    let epochs = usize::from(arguments.epochs);
+    let swapped = swap_aspects(&sentences, epochs.min(4), arguments.seed);
+    let sources = [(&sentences, 1.0 - SWAPPED_SHARE), (&swapped, SWAPPED_SHARE)].map(
+        |(sentences, weight)| Source {
+            examples: Example::all(student, sentences, None),
+            weight,
+        },
+    );
+    let schedule = Schedule {
+        sentences: (epochs as f64 * sentences.len() as f64 / (1.0 - SWAPPED_SHARE)) as usize,
+        batch_pieces: 384,
+        rate: arguments
+            .rate
+            .unwrap_or(0.05 / student.dimensions.width as f64),
+        head_rate: None,
+        muon_rate: None,
+        weight_decay: 0.0,
+        warm_up: 0.1,
+        supertag_weight: 0.1,
+        dropout: 0.1,
+        masking: 0.05,
+    };
+    Run {
+        name: "finetune",
+        schedule: &schedule,
+        seed: arguments.seed,
+        checkpoint,
+    }
+    .fit(student, &sources)
+}
+
+fn export(
+    student: &Student,
+    before: &[u8],
+    texts: usize,
+    held_back: &[Labelled],
+    output: &Path,
+) -> Result<Vec<u8>> {
+    let before = Blob::parse(before)?;
+    let before = before.metadata();
+    let name = output.file_stem().unwrap_or_default().to_string_lossy();
+    let provenance = format!(
+        "{}, fine-tuned on {texts} texts. Its terms apply.",
+        before.name
+    );
+    let marks = calibration::marks(
+        &student.to_blob(&name, &provenance, Calibration::IDENTITY)?,
+        held_back,
+    )?;
+    student.to_blob(
+        &name,
+        &provenance,
+        if marks.len() < FEWEST_MARKS {
+            before.calibration
+        } else {
+            calibration::fit(&marks)
+        },
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn copies_of_a_text_stay_on_one_side_and_none_is_lost() {
+        let lines: String = (0..40)
+            .map(|index| format!("Tea {0}####Tea=T-POS {0}=O\n", index / 2))
+            .collect();
+        let (held_back, kept) = hold_back(tagtone_corpus::parse(&lines).unwrap(), 20, 1).unwrap();
+        assert_eq!(held_back.len() + kept.len(), 40);
+        assert!((8..=16).contains(&held_back.len()));
+        assert!(
+            held_back
+                .iter()
+                .all(|held| kept.iter().all(|kept| kept.text != held.text))
+        );
+    }
+}

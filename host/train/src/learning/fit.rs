@@ -1,0 +1,181 @@
+//! The training loop that every model shares.
+
+use super::checkpoint;
+use super::optimizer::Optimizer;
+use crate::network::batch::{Batch, Example, NO_SUPERTAG, group};
+use crate::network::{Model, head};
+use crate::recipe::Schedule;
+use crate::{cache, progress};
+use anyhow::{Result, ensure};
+use fastrand::Rng;
+use std::path::Path;
+use std::time::{Duration, Instant};
+use tch::{Kind, Reduction, Tensor};
+
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(60);
+
+/// Sentences are sorted by length this many batches at a time.
+const POOL_BATCHES: usize = 400;
+
+/// Examples, and their weight in the mix.
+pub struct Source {
+    pub examples: Vec<Example>,
+    pub weight: f64,
+}
+
+pub struct Run<'a> {
+    pub name: &'a str,
+    pub schedule: &'a Schedule,
+    pub seed: u64,
+    /// Where the run is saved as it goes, and resumed from.
+    pub checkpoint: &'a Path,
+}
+
+impl Run<'_> {
+    /// Gives `model` its stored weights, and says whether they are those of the last step.
+    pub fn load_if_ended(&self, model: &dyn Model) -> Result<bool> {
+        Ok(self.checkpoint.exists()
+            && checkpoint::load(self.checkpoint, model.parameters())?
+                .moments
+                .is_empty())
+    }
+
+    /// Trains `model` to the end of the schedule. The result does not depend on interruptions.
+    pub fn fit(&self, model: &dyn Model, sources: &[Source]) -> Result<()> {
+        self.fit_until(model, sources, usize::MAX)
+    }
+
+    pub fn fit_until(&self, model: &dyn Model, sources: &[Source], last_step: usize) -> Result<()> {
+        let lock = cache::lock_file(self.checkpoint)?;
+        lock.lock()?;
+        let parameters = model.parameters();
+        let mut optimizer = match self.checkpoint.exists() {
+            true => checkpoint::load(self.checkpoint, parameters)?,
+            false => Optimizer::default(),
+        };
+        let batches = self.plan(sources);
+        let end = batches.len().min(last_step);
+        let bar = progress::bar(self.name, batches.len()).with_position(optimizer.steps as u64);
+        let (mut since, mut losses, mut sentences) = (Instant::now(), Vec::new(), 0);
+        for (step, examples) in batches.iter().enumerate().take(end).skip(optimizer.steps) {
+            tch::manual_seed(self.seed.wrapping_add(step as u64) as i64);
+            let [labels, supertags] = self.losses(model, examples);
+            (&labels + &supertags * self.schedule.supertag_weight).backward();
+            optimizer.step(
+                parameters,
+                self.schedule,
+                pace(step, batches.len(), self.schedule.warm_up),
+            );
+            losses.push(Tensor::stack(&[labels.detach(), supertags.detach()], 0));
+            sentences += examples.len();
+            bar.inc(1);
+
+            if since.elapsed() >= CHECKPOINT_EVERY || step + 1 == end {
+                let mean = Tensor::stack(&losses, 0).mean_dim(0, false, None);
+                let [labels, supertags] = [0, 1].map(|index| mean.double_value(&[index]));
+                ensure!(
+                    (labels + supertags).is_finite(),
+                    "{} diverged: lower its rates",
+                    self.name
+                );
+                // Only a run that goes on needs its moments, so their absence marks the end.
+                if step + 1 == batches.len() {
+                    optimizer.moments.clear();
+                }
+                checkpoint::save(self.checkpoint, parameters, &optimizer)?;
+                let speed = sentences as f64 / since.elapsed().as_secs_f64();
+                bar.suspend(|| {
+                    eprintln!("{}: step {} of {}, label loss {labels:.4}, supertag loss {supertags:.3}, {speed:.0} sentences a second", self.name, step + 1, batches.len());
+                });
+                (since, losses, sentences) = (Instant::now(), Vec::new(), 0);
+            }
+        }
+        bar.finish_and_clear();
+        Ok(())
+    }
+
+    /// Every batch of the run. Each source is gone through whole before any of it repeats.
+    fn plan<'s>(&self, sources: &'s [Source]) -> Vec<Vec<&'s Example>> {
+        let mut random = Rng::with_seed(self.seed);
+        let sources: Vec<_> = sources
+            .iter()
+            .filter(|source| !source.examples.is_empty())
+            .collect();
+        let total_weight: f64 = sources.iter().map(|source| source.weight).sum();
+        let mut timed = Vec::new();
+        for source in sources {
+            let count =
+                (self.schedule.sentences as f64 * source.weight / total_weight).round() as usize;
+            let mut order: Vec<_> = source.examples.iter().collect();
+            for draw in 0..count {
+                if draw % order.len() == 0 {
+                    random.shuffle(&mut order);
+                }
+                timed.push((
+                    (draw as f64 + 0.5) / count as f64,
+                    order[draw % order.len()],
+                ));
+            }
+        }
+        timed.sort_by(|left, right| left.0.total_cmp(&right.0));
+        let mut drawn: Vec<_> = timed.into_iter().map(|(_, example)| example).collect();
+
+        let pieces: usize = drawn.iter().map(|example| example.len()).sum();
+        let pools = pieces
+            .div_ceil(POOL_BATCHES * self.schedule.batch_pieces)
+            .max(1);
+        let pool_size = drawn.len().div_ceil(pools).max(1);
+        let shuffled_batches = |pool: &mut [&'s Example]| {
+            random.shuffle(pool);
+            let mut batches = group(pool, self.schedule.batch_pieces, |example| example.len());
+            random.shuffle(&mut batches);
+            batches
+        };
+        drawn
+            .chunks_mut(pool_size)
+            .flat_map(shuffled_batches)
+            .collect()
+    }
+
+    /// The paper's two losses. The first is measured from the targets' own entropy, so that it is 0
+    /// when the model agrees with soft labels.
+    fn losses(&self, model: &dyn Model, examples: &[&Example]) -> [Tensor; 2] {
+        let mut batch = Batch::new(examples, model.parameters().hardware);
+        if self.schedule.masking > 0.0 {
+            let hidden = batch
+                .ids
+                .to_kind(Kind::Float)
+                .rand_like()
+                .lt(self.schedule.masking);
+            batch.ids = batch
+                .ids
+                .masked_fill(&hidden, i64::from(model.mask_piece()));
+        }
+        let output = head::forward(model, &batch, self.schedule.dropout);
+        let divergence =
+            output
+                .label_logits
+                .log_softmax(-1, None)
+                .kl_div(&batch.labels, Reduction::Sum, false);
+        let labels = divergence / self.schedule.batch_pieces as f64;
+
+        let targets = batch.supertags.view(-1);
+        let tagged = targets.ne(NO_SUPERTAG).nonzero().view(-1);
+        let vectors = output
+            .supertag_vectors
+            .flatten(0, 1)
+            .index_select(0, &tagged);
+        let supertags = match tagged.numel() {
+            0 => labels.zeros_like(),
+            _ => head::supertag_logits(model.parameters(), &vectors)
+                .cross_entropy_for_logits(&targets.index_select(0, &tagged)),
+        };
+        [labels, supertags]
+    }
+}
+
+/// The share of the full rate at a step: up in a line during the warm-up, then down in a line.
+fn pace(step: usize, steps: usize, warm_up: f64) -> f64 {
+    let done = (step as f64 + 0.5) / steps as f64;
+    (done / warm_up).min((1.0 - done) / (1.0 - warm_up))
+}

@@ -1,0 +1,39 @@
+//! Trains Tagtone's models. `cargo xtask train` and `cargo xtask finetune` start it with libtorch.
+
+mod cache;
+mod data;
+mod finetune;
+mod hardware;
+mod learning;
+mod measure;
+mod network;
+mod progress;
+mod recipe;
+mod stages;
+#[cfg(test)]
+mod tests;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Command {
+    /// Runs a recipe: supertagger, teacher, labelling, distillation, export and evaluation.
+    Train(stages::Arguments),
+    /// Adapts a model to your own labelled sentences.
+    Finetune(finetune::Arguments),
+}
+
+fn main() -> std::process::ExitCode {
+    let outcome = match Command::parse() {
+        Command::Train(arguments) => stages::run(&arguments),
+        Command::Finetune(arguments) => finetune::run(&arguments),
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            std::process::ExitCode::FAILURE
+        },
+        |()| std::process::ExitCode::SUCCESS,
+    )
+}

@@ -1,0 +1,31 @@
+//! Finds a pretrained model's files: in a folder, or on the Hugging Face hub.
+
+use crate::cache;
+use anyhow::{Context, Result};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+/// Downloads by the hub's plain `resolve` addresses, since mirrors serve those but not the headers
+/// that its client library needs.
+pub fn find(model: &str, file: &str) -> Result<PathBuf> {
+    if Path::new(model).is_dir() {
+        return Ok(Path::new(model).join(file));
+    }
+    let home = env::home_dir().context("there is no home folder to download into")?;
+    let folder = home
+        .join(".cache/tagtone/encoders")
+        .join(model.replace('/', "--"));
+    let path = folder.join(file);
+    if !path.exists() {
+        let hub = env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".into());
+        eprintln!("downloading {file} of {model}");
+        let response = ureq::get(&format!("{hub}/{model}/resolve/main/{file}")).call();
+        let response = response
+            .with_context(|| format!("it is not a folder, and the hub did not give its {file}"))?;
+        fs::create_dir_all(&folder)?;
+        cache::replace_with(&path, |draft, _| {
+            Ok(io::copy(&mut response.into_reader(), draft).map(drop)?)
+        })?;
+    }
+    Ok(path)
+}

@@ -1,0 +1,65 @@
+//! One transformer layer, with the norm after each sublayer, as in BERT.
+
+use super::parameters::Parameters;
+use tch::Tensor;
+
+pub const LINEAR_LAYERS: [&str; 4] = ["qkv", "out", "up", "down"];
+
+pub struct Layer {
+    pub heads: i64,
+    pub epsilon: f64,
+    pub activation: fn(Tensor) -> Tensor,
+    pub dropout: f64,
+}
+
+impl Layer {
+    /// `bias` is added to the attention scores, `[sentences, heads, queries, keys]`.
+    pub fn forward(
+        &self,
+        parameters: &Parameters,
+        index: usize,
+        x: &Tensor,
+        bias: Option<&Tensor>,
+    ) -> Tensor {
+        let linear =
+            |name: &str, x: &Tensor| parameters.linear(&format!("layer.{index}.{name}"), x);
+        let join = |name: &str, x: &Tensor, y: Tensor| {
+            parameters.norm(
+                &format!("layer.{index}.{name}"),
+                &(y.dropout(self.dropout, self.dropout > 0.0) + x),
+                self.epsilon,
+            )
+        };
+        let x = join(
+            "attention_norm",
+            x,
+            linear("out", &self.attend(&linear("qkv", x), bias)),
+        );
+        join(
+            "output_norm",
+            &x,
+            linear("down", &(self.activation)(linear("up", &x))),
+        )
+    }
+
+    // libtorch's fused attention is nine times slower than this on short sentences in bf16 on a CPU.
+    fn attend(&self, qkv: &Tensor, bias: Option<&Tensor>) -> Tensor {
+        let size = qkv.size();
+        let head_size = size[2] / 3 / self.heads;
+        let parts = qkv
+            .view([size[0], size[1], 3, self.heads, head_size])
+            .permute([2, 0, 3, 1, 4])
+            .contiguous()
+            .unbind(0);
+        let mut scores =
+            parts[0].matmul(&parts[1].transpose(2, 3)) * (head_size as f64).sqrt().recip();
+        if let Some(bias) = bias {
+            scores += bias;
+        }
+        scores
+            .softmax(-1, None)
+            .matmul(&parts[2])
+            .transpose(1, 2)
+            .flatten(2, 3)
+    }
+}

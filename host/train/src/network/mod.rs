@@ -1,0 +1,33 @@
+//! The networks, in tch. Teacher, supertagger and student share one layer and one head.
+
+pub mod batch;
+pub mod head;
+mod hub;
+mod layer;
+pub mod parameters;
+pub mod pretrained;
+pub mod student;
+pub mod student_start;
+pub mod tuned;
+
+use crate::data::sentence::Sentence;
+use batch::{Batch, Pieces};
+use parameters::Parameters;
+use tch::Tensor;
+
+/// An encoder under the paper's head, with the tokenizer that feeds it.
+pub trait Model {
+    fn parameters(&self) -> &Parameters;
+
+    /// The most pieces that it reads at once.
+    fn window(&self) -> usize;
+
+    /// The piece that stands in for one that training hides.
+    fn mask_piece(&self) -> i32;
+
+    /// `manner` tells a teacher which data set's idea of an aspect to follow.
+    fn tokenize(&self, sentence: &Sentence, manner: Option<&str>) -> Pieces;
+
+    /// A vector for each piece: `[sentences, pieces, width]`.
+    fn encode(&self, batch: &Batch, dropout: f64) -> Tensor;
+}

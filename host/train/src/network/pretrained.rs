@@ -1,0 +1,130 @@
+//! Reads BERT, RoBERTa and MiniLM as Hugging Face stores them.
+
+use super::hub::find;
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use tch::{Kind, Tensor};
+use tokenizers::Tokenizer;
+
+#[derive(Deserialize)]
+pub struct Config {
+    model_type: String,
+    hidden_act: String,
+    #[serde(default)]
+    pad_token_id: i64,
+    pub hidden_size: usize,
+    pub intermediate_size: usize,
+    pub num_attention_heads: usize,
+    pub num_hidden_layers: usize,
+    pub layer_norm_eps: f64,
+}
+
+pub struct Pretrained {
+    pub config: Config,
+    pub tokenizer: Tokenizer,
+    /// In f32, under the names that a blob gives the same tensors.
+    pub tensors: BTreeMap<String, Tensor>,
+}
+
+impl Pretrained {
+    /// `name` is a folder, or else a model on the Hugging Face hub.
+    pub fn load(name: &str) -> Result<Self> {
+        Self::read(name).with_context(|| format!("encoder {name}"))
+    }
+
+    fn read(name: &str) -> Result<Self> {
+        let config: Config =
+            serde_json::from_str(&tagtone_corpus::read_text(&find(name, "config.json")?)?)
+                .context("config.json")?;
+        ensure!(
+            ["bert", "roberta"].contains(&config.model_type.as_str())
+                && config.hidden_act == "gelu",
+            "it is {} with {}: only bert and roberta with gelu are read",
+            config.model_type,
+            config.hidden_act
+        );
+        let mut tokenizer = Tokenizer::from_file(find(name, "tokenizer.json")?)
+            .map_err(|error| anyhow!("tokenizer.json: {error}"))?;
+        tokenizer
+            .with_padding(None)
+            .with_truncation(None)
+            .map_err(|error| anyhow!(error))?;
+        let stored = Tensor::read_safetensors(find(name, "model.safetensors")?)?;
+        let tensors = rename(stored, &config)?;
+        Ok(Self {
+            config,
+            tokenizer,
+            tensors,
+        })
+    }
+}
+
+fn rename(stored: Vec<(String, Tensor)>, config: &Config) -> Result<BTreeMap<String, Tensor>> {
+    let prefix = format!("{}.", config.model_type);
+    // The first BERT files call a norm's weight and bias gamma and beta.
+    let modern = |name: &str| {
+        name.trim_start_matches(&prefix)
+            .replace(".gamma", ".weight")
+            .replace(".beta", ".bias")
+    };
+    let mut stored: BTreeMap<_, _> = stored
+        .into_iter()
+        .map(|(name, tensor)| (modern(&name), tensor))
+        .collect();
+    let mut take = |name: String| {
+        anyhow::Ok(
+            stored
+                .remove(&name)
+                .with_context(|| format!("it has no tensor {name}"))?
+                .to_kind(Kind::Float),
+        )
+    };
+    let mut table = |name: &str| take(format!("embeddings.{name}_embeddings.weight"));
+
+    // RoBERTa counts positions from after its padding id. Every input is one segment, so that
+    // segment's vector can join the positions'.
+    let first_position = if config.model_type == "roberta" {
+        config.pad_token_id + 1
+    } else {
+        0
+    };
+    let positions =
+        table("position")?.slice(0, first_position, None, 1) + table("token_type")?.get(0);
+    let mut tensors = BTreeMap::from([
+        ("embed.pieces".into(), table("word")?),
+        ("embed.positions".into(), positions),
+    ]);
+    for part in ["weight", "bias"] {
+        tensors.insert(
+            format!("embed.norm.{part}"),
+            take(format!("embeddings.LayerNorm.{part}"))?,
+        );
+        for layer in 0..config.num_hidden_layers {
+            for (ours, theirs) in [
+                (
+                    "qkv",
+                    &[
+                        "attention.self.query",
+                        "attention.self.key",
+                        "attention.self.value",
+                    ][..],
+                ),
+                ("out", &["attention.output.dense"]),
+                ("attention_norm", &["attention.output.LayerNorm"]),
+                ("up", &["intermediate.dense"]),
+                ("down", &["output.dense"]),
+                ("output_norm", &["output.LayerNorm"]),
+            ] {
+                let parts = theirs
+                    .iter()
+                    .map(|name| take(format!("encoder.layer.{layer}.{name}.{part}")));
+                tensors.insert(
+                    format!("layer.{layer}.{ours}.{part}"),
+                    Tensor::cat(&parts.collect::<Result<Vec<_>>>()?, 0),
+                );
+            }
+        }
+    }
+    Ok(tensors)
+}

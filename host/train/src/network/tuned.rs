@@ -1,0 +1,121 @@
+//! A pretrained encoder under the paper's head: the teacher, or the supertagger.
+
+use super::batch::{Batch, Pieces};
+use super::layer::{LINEAR_LAYERS, Layer};
+use super::parameters::Parameters;
+use super::pretrained::{Config, Pretrained};
+use super::{Model, head};
+use crate::data::sentence::Sentence;
+use crate::hardware::Hardware;
+use crate::recipe::Tuning;
+use anyhow::{Context, Result};
+use tch::Tensor;
+use tokenizers::Tokenizer;
+
+pub struct Tuned {
+    config: Config,
+    tokenizer: Tokenizer,
+    mask_piece: i32,
+    pub parameters: Parameters,
+}
+
+impl Tuned {
+    pub fn new(tuning: &Tuning, supertags: usize, hardware: Hardware) -> Result<Self> {
+        let Pretrained {
+            config,
+            tokenizer,
+            tensors,
+        } = Pretrained::load(&tuning.encoder)?;
+        let mask = ["[MASK]", "<mask>"]
+            .into_iter()
+            .find_map(|piece| tokenizer.token_to_id(piece));
+        let mask_piece =
+            mask.with_context(|| format!("{} has no mask token", tuning.encoder))? as i32;
+
+        let mut parameters = Parameters::new(hardware);
+        let tuned_layers =
+            (tuning.frozen_layers..config.num_hidden_layers).map(|layer| format!("layer.{layer}."));
+        for (name, tensor) in tensors {
+            let is_tuned = tuned_layers.clone().any(|layer| name.starts_with(&layer));
+            match is_tuned && tuning.adapter_rank.is_none() {
+                true => parameters.add(name, &tensor),
+                false => parameters.add_frozen(name, &tensor),
+            }
+        }
+        if let Some(rank) = tuning.adapter_rank {
+            for layer in tuned_layers {
+                LINEAR_LAYERS
+                    .iter()
+                    .for_each(|linear| parameters.add_adapter(&format!("{layer}{linear}"), rank));
+            }
+        }
+        head::add(
+            &mut parameters,
+            config.hidden_size as i64,
+            tuning.head_width as i64,
+            supertags as i64,
+        );
+        Ok(Self {
+            config,
+            tokenizer,
+            mask_piece,
+            parameters,
+        })
+    }
+}
+
+impl Model for Tuned {
+    fn parameters(&self) -> &Parameters {
+        &self.parameters
+    }
+
+    fn window(&self) -> usize {
+        self.parameters.stored("embed.positions").size()[0] as usize
+    }
+
+    fn mask_piece(&self) -> i32 {
+        self.mask_piece
+    }
+
+    fn tokenize(&self, sentence: &Sentence, manner: Option<&str>) -> Pieces {
+        let prefix = manner.map_or(String::new(), |manner| format!("{manner}: "));
+        let encoding = self
+            .tokenizer
+            .encode(format!("{prefix}{}", sentence.text), true)
+            .expect("WordPiece and byte-level BPE spell any text");
+        // The last piece is the closing special token, which has no place in the text.
+        let offsets = &encoding.get_offsets()[..encoding.len() - 1];
+        let piece_holding = |byte| offsets.partition_point(|&(_, end)| end <= prefix.len() + byte);
+        Pieces {
+            ids: encoding.get_ids().iter().map(|&id| id as i32).collect(),
+            cases: Vec::new(),
+            firsts: sentence
+                .words
+                .iter()
+                .map(|word| piece_holding(word.start))
+                .collect(),
+        }
+    }
+
+    fn encode(&self, batch: &Batch, dropout: f64) -> Tensor {
+        let (parameters, epsilon) = (&self.parameters, self.config.layer_norm_eps);
+        let layer = Layer {
+            heads: self.config.num_attention_heads as i64,
+            epsilon,
+            activation: |x| x.gelu("none"),
+            dropout,
+        };
+        let positions = parameters
+            .get("embed.positions")
+            .narrow(0, 0, batch.ids.size()[1]);
+        let x = parameters.norm(
+            "embed.norm",
+            &(parameters.rows("embed.pieces", &batch.ids) + positions),
+            epsilon,
+        );
+        let bias = batch.padding_bias();
+        (0..self.config.num_hidden_layers).fold(x, |x, index| {
+            layer.forward(parameters, index, &x, bias.as_ref())
+        })
+    }
+}

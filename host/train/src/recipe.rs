@@ -1,0 +1,361 @@
+//! A recipe: what to train, on what, and how. `docs/training.md` describes each field.
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use tagtone_core::blob::Dimensions;
+
+const VERSION: u32 = 1;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Recipe {
+    version: u32,
+    pub seed: u64,
+    /// Test files beyond those of `sets`, whose sentences must stay out of training too.
+    #[serde(default)]
+    pub held_out: Vec<PathBuf>,
+    pub sets: BTreeMap<String, Set>,
+    pub treebanks: Treebanks,
+    #[serde(default)]
+    pub corpus: BTreeMap<String, CorpusFile>,
+    pub supertagger: Tuning,
+    pub teacher: Tuning,
+    pub students: BTreeMap<String, Student>,
+    pub rounds: Vec<Round>,
+}
+
+/// A labelled data set.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Set {
+    #[serde(default = "default_manner")]
+    pub manner: String,
+    #[serde(default = "one")]
+    pub weight: f64,
+    /// Its weight for students, if that differs from its weight for the teacher.
+    pub student_weight: Option<f64>,
+    /// Whether confidences are corrected to fit its development split.
+    #[serde(default)]
+    pub calibrates: bool,
+    #[serde(default)]
+    pub train: Vec<PathBuf>,
+    #[serde(default)]
+    pub dev: Vec<PathBuf>,
+    #[serde(default)]
+    pub test: Vec<PathBuf>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Treebanks {
+    pub categories: usize,
+    pub train: Vec<PathBuf>,
+    pub dev: Vec<PathBuf>,
+    pub test: Vec<PathBuf>,
+}
+
+/// How a file of unlabelled text is labelled.
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct CorpusFile {
+    pub manner: String,
+    pub weight: f64,
+    /// How many lines a student reads for each one that the teacher labels.
+    pub candidates: usize,
+}
+
+impl Default for CorpusFile {
+    fn default() -> Self {
+        Self {
+            manner: default_manner(),
+            weight: 1.0,
+            candidates: 3,
+        }
+    }
+}
+
+/// How a pretrained encoder is fine-tuned.
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tuning {
+    pub encoder: String,
+    /// Without it, the encoder's own weights are trained.
+    pub adapter_rank: Option<i64>,
+    #[serde(default)]
+    pub frozen_layers: usize,
+    pub head_width: usize,
+    pub schedule: Schedule,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Student {
+    /// A pretrained WordPiece encoder to take the vocabulary and embeddings from, or a blob.
+    pub start: String,
+    #[serde(default)]
+    pub copy_layers: bool,
+    /// Not needed when `start` is a blob.
+    pub shape: Option<Shape>,
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Shape {
+    pub vocabulary: usize,
+    pub rank: usize,
+    pub width: usize,
+    pub layers: usize,
+    pub heads: usize,
+    pub feed_forward: usize,
+    pub head_width: usize,
+    pub window: usize,
+}
+
+impl Shape {
+    pub fn dimensions(self, supertags: usize) -> Dimensions {
+        let Self {
+            vocabulary,
+            rank,
+            width,
+            layers,
+            heads,
+            feed_forward,
+            head_width,
+            window,
+        } = self;
+        Dimensions {
+            vocabulary,
+            rank,
+            width,
+            layers,
+            heads,
+            feed_forward,
+            head_width,
+            window,
+            supertags,
+        }
+    }
+}
+
+/// One spell of a student's training. It goes on from that student's round before.
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Round {
+    pub student: String,
+    /// How many more sentences the teacher labels first.
+    #[serde(default)]
+    pub label: usize,
+    pub gold_share: f64,
+    pub treebank_share: f64,
+    /// The share of the teacher's sentences that are put in another letter case.
+    #[serde(default)]
+    pub recased_share: f64,
+    pub schedule: Schedule,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Schedule {
+    pub sentences: usize,
+    pub batch_pieces: usize,
+    pub rate: f64,
+    pub head_rate: Option<f64>,
+    /// With it, the encoder's matrices are trained by Muon at this rate.
+    pub muon_rate: Option<f64>,
+    #[serde(default)]
+    pub weight_decay: f64,
+    pub warm_up: f64,
+    pub supertag_weight: f64,
+    #[serde(default)]
+    pub dropout: f64,
+    #[serde(default)]
+    pub masking: f64,
+}
+
+fn default_manner() -> String {
+    "review".into()
+}
+
+fn one() -> f64 {
+    1.0
+}
+
+impl Recipe {
+    /// A path that starts with `./` or `../` is found from the recipe's folder, and any other from `data`.
+    pub fn read(path: &Path, data: &Path) -> Result<Self> {
+        let text = tagtone_corpus::read_text(path)?;
+        let mut recipe = Self::parse(&text).with_context(|| path.display().to_string())?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let is_beside = |path: &Path| path.starts_with(".") || path.starts_with("..");
+
+        let Treebanks {
+            train, dev, test, ..
+        } = &mut recipe.treebanks;
+        let sets = recipe
+            .sets
+            .values_mut()
+            .flat_map(|set| [&mut set.train, &mut set.dev, &mut set.test]);
+        for file in sets
+            .chain([train, dev, test, &mut recipe.held_out])
+            .flatten()
+        {
+            *file = if is_beside(file) { folder } else { data }.join(&file);
+            ensure!(
+                file.exists(),
+                "{} names {}, which is missing: `cargo xtask data` fetches the public sets",
+                path.display(),
+                file.display()
+            );
+        }
+        let starts = recipe
+            .students
+            .values_mut()
+            .map(|student| &mut student.start);
+        for model in starts.chain([&mut recipe.supertagger.encoder, &mut recipe.teacher.encoder]) {
+            if is_beside(Path::new(model)) {
+                *model = folder.join(&model).to_string_lossy().into_owned();
+            }
+        }
+        Ok(recipe)
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let recipe: Self = toml::from_str(text)?;
+        ensure!(
+            recipe.version == VERSION,
+            "version {} is unknown: this trainer reads {VERSION}",
+            recipe.version
+        );
+        let weights = recipe
+            .sets
+            .values()
+            .flat_map(|set| [set.weight, set.student_weight.unwrap_or(0.0)]);
+        ensure!(
+            weights
+                .chain(recipe.corpus.values().map(|file| file.weight))
+                .all(|weight| weight.is_finite() && weight >= 0.0),
+            "a weight is negative or not finite"
+        );
+        ensure!(
+            recipe.corpus.values().all(|file| file.candidates > 0),
+            "candidates must be at least 1"
+        );
+        recipe
+            .supertagger
+            .schedule
+            .check()
+            .context("[supertagger]")?;
+        recipe.teacher.schedule.check().context("[teacher]")?;
+        for (name, student) in &recipe.students {
+            if let Some(shape) = student.shape {
+                shape
+                    .dimensions(recipe.treebanks.categories)
+                    .check()
+                    .with_context(|| format!("[students.{name}]"))?;
+            }
+        }
+        for (round, number) in recipe.rounds.iter().zip(1..) {
+            recipe
+                .check_round(round)
+                .with_context(|| format!("round {number}"))?;
+        }
+        Ok(recipe)
+    }
+
+    fn check_round(&self, round: &Round) -> Result<()> {
+        ensure!(
+            self.students.contains_key(&round.student),
+            "there is no [students.{}]",
+            round.student
+        );
+        ensure!(
+            round.gold_share > 0.0
+                && round.treebank_share >= 0.0
+                && round.gold_share + round.treebank_share <= 1.0,
+            "gold_share must be above 0, and add up with treebank_share to at most 1"
+        );
+        ensure!(
+            (0.0..=1.0).contains(&round.recased_share),
+            "recased_share must be from 0 to 1"
+        );
+        round.schedule.check()
+    }
+
+    /// The same student's round before this one.
+    pub fn round_before(&self, round: usize) -> Option<usize> {
+        self.rounds[..round]
+            .iter()
+            .rposition(|earlier| earlier.student == self.rounds[round].student)
+    }
+
+    /// A round's name, such as `small-2`.
+    pub fn round_name(&self, round: usize) -> String {
+        let student = &self.rounds[round].student;
+        let number = self.rounds[..=round]
+            .iter()
+            .filter(|other| &other.student == student)
+            .count();
+        format!("{student}-{number}")
+    }
+}
+
+impl Schedule {
+    fn check(&self) -> Result<()> {
+        ensure!(
+            self.sentences > 0 && self.batch_pieces > 0,
+            "sentences and batch_pieces must be above 0"
+        );
+        let rates = [Some(self.rate), self.head_rate, self.muon_rate];
+        ensure!(
+            rates.into_iter().flatten().all(|rate| rate > 0.0),
+            "a rate must be above 0"
+        );
+        ensure!(
+            [self.warm_up, self.dropout, self.masking]
+                .iter()
+                .all(|share| (0.0..1.0).contains(share)),
+            "warm_up, dropout and masking must be from 0 to below 1"
+        );
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const QUICK: &str = include_str!("../../../models/recipes/quick.toml");
+
+    fn refusal(from: &str, to: &str) -> String {
+        assert!(QUICK.contains(from));
+        format!(
+            "{:#}",
+            Recipe::parse(&QUICK.replacen(from, to, 1)).err().unwrap()
+        )
+    }
+
+    #[test]
+    fn rounds_are_named_and_chained_by_student() {
+        let recipe = Recipe::parse(include_str!("../../../models/recipes/default.toml")).unwrap();
+        let second = (0..recipe.rounds.len())
+            .find(|&round| recipe.round_name(round) == "nano-2")
+            .unwrap();
+        assert_eq!(
+            recipe.round_name(recipe.round_before(second).unwrap()),
+            "nano-1"
+        );
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        assert!(refusal("version = 1", "version = 2").contains("version 2 is unknown"));
+        assert!(refusal("warm_up", "warmup").contains("unknown field `warmup`"));
+        assert!(
+            refusal("student = \"quick\"", "student = \"quack\"")
+                .contains("round 1: there is no [students.quack]")
+        );
+        assert!(refusal("heads = 2", "heads = 3").contains("heads do not divide"));
+    }
+}

@@ -1,0 +1,106 @@
+//! Our encoders against what `transformers` gave for the same files. `fixtures/encoders.py` records that.
+
+use super::{in_repository, own_generator};
+use crate::data::sentence::Sentence;
+use crate::hardware::Hardware;
+use crate::network::Model;
+use crate::network::batch::{Batch, Example};
+use crate::network::tuned::Tuned;
+use serde::Deserialize;
+use std::path::Path;
+use tch::Tensor;
+
+#[derive(Deserialize)]
+struct Case {
+    text: String,
+    ids: Vec<i32>,
+    states: Vec<f32>,
+}
+
+fn load(encoder: &str) -> Tuned {
+    let _generator = own_generator();
+    let schedule =
+        "{ sentences = 1, batch_pieces = 1, rate = 1, warm_up = 0, supertag_weight = 0 }";
+    let tuning = toml::from_str(&format!(
+        "encoder = {encoder:?}\nadapter_rank = 2\nhead_width = 4\nschedule = {schedule}"
+    ));
+    Tuned::new(&tuning.unwrap(), 1, Hardware::EXACT).unwrap()
+}
+
+fn quick(name: &str) -> Tuned {
+    load(
+        in_repository(&format!("models/recipes/quick/{name}"))
+            .to_str()
+            .unwrap(),
+    )
+}
+
+/// The cases run as one batch, so the shorter is padded.
+fn assert_matches(model: &Tuned, reference: &Path) {
+    let cases: Vec<Case> = serde_json::from_slice(&std::fs::read(reference).unwrap()).unwrap();
+    let examples = Example::all(
+        model,
+        &Vec::from_iter(cases.iter().map(|case| Sentence::new(&case.text))),
+        None,
+    );
+    let states = model.encode(
+        &Batch::new(&Vec::from_iter(&examples), Hardware::EXACT),
+        0.0,
+    );
+    for (row, (case, example)) in (0..).zip(cases.iter().zip(&examples)) {
+        assert_eq!(example.pieces.ids, case.ids);
+        let ours = states
+            .get(row)
+            .narrow(0, 0, case.ids.len() as i64)
+            .flatten(0, 1);
+        let distance = (ours - Tensor::from_slice(&case.states))
+            .abs()
+            .max()
+            .double_value(&[]);
+        assert!(distance < 3e-4, "{distance}");
+    }
+}
+
+#[test]
+fn bert_and_roberta_match_their_references() {
+    for name in ["bert", "roberta"] {
+        assert_matches(
+            &quick(name),
+            &in_repository(&format!("host/train/fixtures/{name}.json")),
+        );
+    }
+}
+
+#[test]
+#[ignore = "downloads ENCODER, and needs the file REFERENCE from `encoders.py record`"]
+fn a_published_encoder_matches_its_reference() {
+    let [encoder, reference] =
+        ["ENCODER", "REFERENCE"].map(|name| std::env::var(name).expect(name));
+    assert_matches(&load(&encoder), reference.as_ref());
+}
+
+#[test]
+fn each_word_starts_at_its_own_piece_after_a_manner() {
+    let model = quick("bert");
+    let [plain, prefixed] = [None, Some("tea")]
+        .map(|manner| model.tokenize(&Sentence::new("The  soup, great"), manner));
+    assert_eq!(plain.firsts, [1, 2, 3, 4]);
+    assert_eq!(prefixed.firsts, [3, 4, 5, 6]);
+}
+
+#[test]
+fn folding_adapters_in_changes_no_output() {
+    let mut model = quick("roberta");
+    for (_, tensor) in model.parameters.trained() {
+        let _ = tensor.detach().g_add_scalar_(0.05);
+    }
+    let examples = Example::all(&model, [&Sentence::new("The soup was great.")], None);
+    let batch = Batch::new(&[&examples[0]], Hardware::EXACT);
+    let adapted = model.encode(&batch, 0.0);
+    model.parameters.freeze();
+    assert!(
+        model
+            .encode(&batch, 0.0)
+            .allclose(&adapted, 0.0, 1e-4, false)
+    );
+}

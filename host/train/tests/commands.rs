@@ -1,0 +1,133 @@
+//! The trainer's commands, as a user runs them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../..")
+        .join(path)
+}
+
+/// Whether it succeeded, its output and its messages.
+fn trainer(arguments: &str, folder: &Path) -> (bool, String, String) {
+    let expand = |argument: &str| {
+        argument
+            .strip_prefix('@')
+            .map_or(argument.into(), in_repository)
+    };
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tagtone-train"));
+    command
+        .args(arguments.split(' ').map(expand))
+        .args(["--threads", "1", "--precision", "f32"]);
+    let output = command.current_dir(folder).output().unwrap();
+    let [printed, messages] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    (output.status.success(), printed, messages)
+}
+
+/// The F1 in the first row of this name after `heading`.
+fn f1(report: &str, heading: &str, row: &str) -> f64 {
+    let section = report.split_once(heading).unwrap().1;
+    let row = section
+        .lines()
+        .find(|line| line.starts_with(&format!("| {row} |")))
+        .unwrap();
+    row.split('|').nth(5).unwrap().trim().parse().unwrap()
+}
+
+const QUICK: &str = "train --recipe @models/recipes/quick.toml";
+
+#[test]
+fn the_quick_recipe_learns_and_is_then_cached() {
+    let folder = tempfile::tempdir().unwrap();
+    let command = format!("{QUICK} --corpus @models/recipes/quick/reviews.txt");
+    let (succeeded, _, messages) = trainer(&command, folder.path());
+    assert!(succeeded, "{messages}");
+    for stage in [
+        "supertagger: step",
+        "teacher: step",
+        "labels-quick-2: shard",
+        "quick-1: step",
+        "quick-2: step",
+    ] {
+        assert!(messages.contains(stage), "{stage} in {messages}");
+    }
+    let report = fs::read_to_string(folder.path().join("runs/report.md")).unwrap();
+    assert!(
+        f1(&report, "## teacher, test", "made-up") > 70.0,
+        "{report}"
+    );
+    assert!(f1(&report, "## quick, test", "made-up") > 80.0, "{report}");
+
+    let (succeeded, printed, messages) = trainer(&command, folder.path());
+    assert!(
+        succeeded && !messages.contains(": step") && !messages.contains(": shard"),
+        "{messages}"
+    );
+    assert_eq!(printed, report);
+}
+
+#[test]
+fn a_round_without_soft_labels_trains_on_the_labelled_sets_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let (succeeded, printed, messages) =
+        trainer(&format!("{QUICK} --stage quick-1"), folder.path());
+    assert!(succeeded && !messages.contains("teacher"), "{messages}");
+    assert!(f1(&printed, "## quick-1", "made-up") > 50.0, "{printed}");
+    assert!(!printed.contains("test split"));
+}
+
+#[test]
+fn finetuning_raises_f1_on_the_part_held_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let command = "finetune @models/recipes/quick/train.jsonl --model @tests/fixtures/format-1/toy.tagtone --epochs 40 --rate 0.02 -o own.tagtone";
+    let (succeeded, printed, messages) = trainer(command, folder.path());
+    assert!(
+        succeeded && messages.contains("holding back 24"),
+        "{messages}"
+    );
+    assert!(
+        f1(&printed, "Set", "after") > f1(&printed, "Set", "before") + 20.0,
+        "{printed}"
+    );
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn finetuning_learns_the_users_own_supertags() {
+    let folder = tempfile::tempdir().unwrap();
+    let sentence = |term| format!("great\tO\tADJ/X\n{term}\tB-POS\tX\n\n");
+    fs::write(
+        folder.path().join("own.tsv"),
+        ["pizza", "staff", "screen", "battery", "cafe"]
+            .map(sentence)
+            .concat(),
+    )
+    .unwrap();
+    let (succeeded, printed, messages) = trainer(
+        "finetune own.tsv --model @tests/fixtures/format-1/toy.tagtone --epochs 900 --rate 0.02 -o own.tagtone",
+        folder.path(),
+    );
+    assert!(succeeded, "{messages}");
+    assert!(
+        printed.contains("Supertags right: 0.0% before, 100.0% after"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn a_span_that_misses_its_text_is_named_and_the_old_model_stays() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = |start| {
+        format!(
+            r#"{{"text":"Good tea","aspects":[{{"term":"tea","start":{start},"end":8,"polarity":"positive"}}]}}"#
+        )
+    };
+    fs::write(folder.path().join("own.jsonl"), [5, 2].map(line).join("\n")).unwrap();
+    fs::write(folder.path().join("own.tagtone"), "old").unwrap();
+    let (succeeded, _, messages) = trainer("finetune own.jsonl -o own.tagtone", folder.path());
+    assert!(!succeeded && messages.contains("own.jsonl:2"), "{messages}");
+    assert_eq!(fs::read(folder.path().join("own.tagtone")).unwrap(), b"old");
+}
