@@ -1,3 +1,29 @@
 //! Development tasks, run as `cargo xtask`.
 
-fn main() {}
+mod data;
+mod trainer;
+
+use clap::Parser;
+
+/// Tagtone's development tasks.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Fetches the public data sets, or copies them from a folder, and verifies them.
+    Data(data::Arguments),
+    /// Trains models from a recipe. It sets up libtorch by itself.
+    Train(trainer::Arguments),
+    /// Adapts a model to your own labelled sentences.
+    Finetune(trainer::Arguments),
+    /// Runs a cargo command, such as test or clippy, on the trainer with libtorch.
+    Trainer(trainer::Arguments),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Data(arguments) => data::run(&arguments),
+        Task::Train(arguments) => trainer::run("train", &arguments),
+        Task::Finetune(arguments) => trainer::run("finetune", &arguments),
+        Task::Trainer(arguments) => trainer::cargo(&arguments),
+    }
+}
