@@ -14,7 +14,7 @@ use batch::{Batch, Token};
 
 /// A pass runs once it holds more pieces than this: enough to fill the register tiles and to read
 /// each weight from afar only once for many tokens, yet few enough to stay in a core's own cache.
-const PASS_PIECES: usize = 96;
+const PASS_PIECES: usize = 60;
 
 /// The strip of rows for [`Options::low_memory`].
 const NARROW_STRIP: usize = 4;

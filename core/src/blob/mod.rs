@@ -99,6 +99,14 @@ impl<'a> Blob<'a> {
         })
     }
 
+    /// Finds words faster, with a table of about [`Vocabulary::index_len`] entries in `index`.
+    pub fn indexed(self, index: &'a mut [u16]) -> Self {
+        Self {
+            vocabulary: self.vocabulary.indexed(index),
+            ..self
+        }
+    }
+
     /// Everything but the tensors.
     pub fn metadata(&self) -> &Metadata<'a> {
         &self.metadata

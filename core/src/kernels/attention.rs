@@ -1,11 +1,14 @@
 //! Attention within one sentence.
 //!
 //! The lanes are sixteen queries. A softmax then runs down a column of vectors with no sum across
-//! lanes, which is what costs most on short sentences, and a head may have any size.
+//! lanes, which is what costs most on short sentences, and a head may have any size. The values are
+//! then weighed row by row, so that no lane is idle.
+
+use core::ops::Range;
 
 use super::float::{Strided, weighted_sums};
 use super::lines;
-use super::simd::{LANES, Line, Simd, Task, exp};
+use super::simd::{LANES, Line, Simd, Task, exp, unrolled};
 use crate::blob::Half;
 
 const LANE_NUMBERS: Line = [
@@ -49,7 +52,6 @@ impl Task for Attend<'_> {
             1.0
         };
         let keys = Strided::new(self.keys, self.columns);
-        let values = Strided::new(self.values, self.columns);
         let (columns, scores) = self.spare.split_at_mut(stride * LANES);
         let scores = &mut scores[..keys.rows];
 
@@ -57,31 +59,34 @@ impl Task for Attend<'_> {
             rows_to_columns(simd, queries, columns);
             let first = simd.splat((self.position + group * LANES) as f32);
             let positions = simd.add(first, simd.load(&LANE_NUMBERS));
-            let mut inverse_totals = simd.splat(0.0);
+            let mut inverse_totals = [0.0; LANES];
             for (index, slope) in self.slopes.iter().enumerate() {
                 let start = index * head_size;
                 let mut head = Head {
                     simd,
-                    columns: &mut columns[start..][..head_size],
+                    columns: &columns[start..][..head_size],
                     keys: Strided {
                         values: &keys.values[start..],
                         ..keys
-                    },
-                    values: Strided {
-                        values: &values.values[start..],
-                        ..values
                     },
                     scores,
                     positions,
                     scale: simd.splat(scale),
                     penalty: simd.splat(-slope.to_f32()),
                 };
-                inverse_totals = head.attend();
+                inverse_totals = simd.store(head.attend());
+                let mut sum = WeighedValues {
+                    values: self.values,
+                    stride,
+                    columns: start..start + head_size,
+                    scores,
+                    inverse_totals: &inverse_totals,
+                    out: queries,
+                };
+                sum.write(simd);
             }
-            columns_to_rows(simd, columns, queries);
 
             if let Some((weights, weights_stride)) = &mut self.weights {
-                let inverse_totals = simd.store(inverse_totals);
                 for lane in 0..queries.len() / stride {
                     let row = &mut weights[(group * LANES + lane) * *weights_stride..];
                     for (weight, score) in row.iter_mut().zip(&*scores) {
@@ -96,10 +101,9 @@ impl Task for Attend<'_> {
 /// One head's work for sixteen queries.
 struct Head<'a, S: Simd> {
     simd: S,
-    /// The queries on entry and the attended values on exit: a line for each column.
-    columns: &'a mut [Line],
+    /// The queries: a line for each column.
+    columns: &'a [Line],
     keys: Strided<'a>,
-    values: Strided<'a>,
     /// A line for each key.
     scores: &'a mut [Line],
     positions: S::Floats,
@@ -116,7 +120,7 @@ impl<S: Simd> Head<'_, S> {
         let mut key = 0;
         while key < self.scores.len() {
             key += match self.scores.len() - key {
-                5.. if S::FLOAT_TILE == 8 => self.score::<8>(key, &mut largest),
+                5.. if const { S::FLOAT_TILE == 8 } => self.score::<8>(key, &mut largest),
                 _ => self.score::<4>(key, &mut largest),
             };
         }
@@ -127,17 +131,7 @@ impl<S: Simd> Head<'_, S> {
             totals = simd.add(totals, numerator);
             *score = simd.store(numerator);
         }
-        let inverse_totals = simd.div(simd.splat(1.0), totals);
-
-        let mut column = 0;
-        while column < self.columns.len() {
-            column += match self.columns.len() - column {
-                8.. if S::FLOAT_TILE == 8 => self.gather::<8>(column, inverse_totals),
-                4.. => self.gather::<4>(column, inverse_totals),
-                _ => self.gather::<1>(column, inverse_totals),
-            };
-        }
-        inverse_totals
+        simd.div(simd.splat(1.0), totals)
     }
 
     /// Scores up to `N` keys.
@@ -145,68 +139,126 @@ impl<S: Simd> Head<'_, S> {
     fn score<const N: usize>(&mut self, first: usize, largest: &mut S::Floats) -> usize {
         let simd = self.simd;
         let products = weighted_sums::<S, N>(simd, self.keys, first, self.columns);
-        let mut offsets = simd.sub(self.positions, simd.splat(first as f32));
-        for (index, product) in products.iter().enumerate() {
+        let offsets = simd.sub(self.positions, simd.splat(first as f32));
+        unrolled!(index in ..N => {
             if let Some(target) = self.scores.get_mut(first + index) {
-                let penalty = simd.mul(self.penalty, simd.abs(offsets));
-                let score = simd.mul_add(*product, self.scale, penalty);
+                let distances = simd.abs(simd.sub(offsets, simd.splat(index as f32)));
+                let penalty = simd.mul(self.penalty, distances);
+                let score = simd.mul_add(products[index], self.scale, penalty);
                 *largest = simd.max(score, *largest);
                 *target = simd.store(score);
             }
-            offsets = simd.sub(offsets, simd.splat(1.0));
-        }
-        N
-    }
-
-    /// Weighs `N` columns of the values.
-    #[inline(always)]
-    fn gather<const N: usize>(&mut self, first: usize, inverse_totals: S::Floats) -> usize {
-        let simd = self.simd;
-        let mut sums = [simd.splat(0.0); N];
-        let mut start = first;
-        for score in self.scores.iter() {
-            let (values, weights) = (&self.values.values[start..start + N], simd.load(score));
-            for index in 0..N {
-                sums[index] = simd.mul_add(simd.splat(values[index]), weights, sums[index]);
-            }
-            start += self.values.stride;
-        }
-        let columns = &mut self.columns[first..][..N];
-        for index in 0..N {
-            columns[index] = simd.store(simd.mul(sums[index], inverse_totals));
-        }
+        });
         N
     }
 }
 
-/// Transposes up to sixteen rows. Lanes that have no row are zero.
+/// One head's share of the attended values, for up to sixteen queries.
+struct WeighedValues<'a> {
+    values: &'a [Line],
+    /// Of `values` and `out`.
+    stride: usize,
+    columns: Range<usize>,
+    /// A line for each key.
+    scores: &'a [Line],
+    inverse_totals: &'a Line,
+    out: &'a mut [Line],
+}
+
+impl WeighedValues<'_> {
+    #[inline(always)]
+    fn write<S: Simd>(&mut self, simd: S) {
+        let mut line = self.columns.start / LANES;
+        while line < lines(self.columns.end) {
+            line += match lines(self.columns.end) - line {
+                2.. if const { S::FLOAT_TILE == 8 } => self.panel::<S, 2>(simd, line),
+                _ => self.panel::<S, 1>(simd, line),
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn panel<S: Simd, const LINES: usize>(&mut self, simd: S, line: usize) -> usize {
+        let mut query = 0;
+        while query * self.stride < self.out.len() {
+            let more_than_four = (query + 4) * self.stride < self.out.len();
+            query += if const { S::FLOAT_TILE == 8 } && more_than_four {
+                self.tile::<S, 8, LINES>(simd, query, line)
+            } else {
+                self.tile::<S, 4, LINES>(simd, query, line)
+            };
+        }
+        LINES
+    }
+
+    #[inline(always)]
+    fn tile<S: Simd, const QUERIES: usize, const LINES: usize>(
+        &mut self,
+        simd: S,
+        first_query: usize,
+        first_line: usize,
+    ) -> usize {
+        let mut sums = [[simd.splat(0.0); LINES]; QUERIES];
+        let mut at = first_line;
+        for score in self.scores {
+            let (values, weights) = (
+                &self.values[at..at + LINES],
+                &score[first_query..][..QUERIES],
+            );
+            unrolled!(query in ..QUERIES => {
+                let weight = simd.splat(weights[query]);
+                unrolled!(line in ..LINES => {
+                    let value = simd.load(&values[line]);
+                    sums[query][line] = simd.mul_add(value, weight, sums[query][line]);
+                });
+            });
+            at += self.stride;
+        }
+
+        let first_column = first_line * LANES;
+        let lanes = self.columns.start.saturating_sub(first_column)
+            ..(self.columns.end - first_column).min(LINES * LANES);
+        unrolled!(query in ..QUERIES => {
+            let at = (first_query + query) * self.stride + first_line;
+            if let Some(out) = self.out.get_mut(at..at + LINES) {
+                let inverse = simd.splat(self.inverse_totals[first_query + query]);
+                let mut results = [[0.0; LANES]; LINES];
+                unrolled!(line in ..LINES => {
+                    results[line] = simd.store(simd.mul(sums[query][line], inverse));
+                });
+                if lanes.len() == LINES * LANES {
+                    out.copy_from_slice(&results);
+                } else {
+                    copy_lanes(results, lanes.clone(), out);
+                }
+            }
+        });
+        QUERIES
+    }
+}
+
+/// For a head that shares a line with its neighbour.
+#[cold]
+fn copy_lanes<const LINES: usize>(from: [Line; LINES], lanes: Range<usize>, to: &mut [Line]) {
+    to.as_flattened_mut()[lanes.clone()].copy_from_slice(&from.as_flattened()[lanes]);
+}
+
+/// Transposes one to sixteen rows. The last row fills the lanes that have none.
 #[inline(always)]
 fn rows_to_columns<S: Simd>(simd: S, rows: &[Line], columns: &mut [Line]) {
     let squares = columns.as_chunks_mut::<LANES>().0;
     let stride = squares.len();
+    let mut cut = [&rows[..0]; LANES];
+    for (index, row) in cut.iter_mut().enumerate() {
+        *row = &rows[(index * stride).min(rows.len() - stride)..][..stride];
+    }
     for (line, target) in squares.iter_mut().enumerate() {
         let mut square = [simd.splat(0.0); LANES];
-        for (row, vector) in square.iter_mut().enumerate() {
-            *vector = simd.load(rows.get(row * stride + line).unwrap_or(&[0.0; LANES]));
+        for (vector, row) in square.iter_mut().zip(&cut) {
+            *vector = simd.load(&row[line]);
         }
         for (target, column) in target.iter_mut().zip(&simd.transpose(square)) {
             *target = simd.store(*column);
-        }
-    }
-}
-
-#[inline(always)]
-fn columns_to_rows<S: Simd>(simd: S, columns: &[Line], rows: &mut [Line]) {
-    let squares = columns.as_chunks::<LANES>().0;
-    for (line, source) in squares.iter().enumerate() {
-        let mut square = [simd.splat(0.0); LANES];
-        for (vector, column) in square.iter_mut().zip(source) {
-            *vector = simd.load(column);
-        }
-        for (row, vector) in simd.transpose(square).iter().enumerate() {
-            if let Some(target) = rows.get_mut(row * squares.len() + line) {
-                *target = simd.store(*vector);
-            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! x86-64 with AVX2, FMA and F16C: a vector is two registers.
+//! x86-64 with AVX2, FMA and F16C, and perhaps AVX-VNNI: a vector is two registers.
 
 #![allow(unsafe_code)]
 
@@ -6,24 +6,41 @@ use core::arch::x86_64::*;
 
 use bytemuck::must_cast;
 
+use super::registers::{intrinsics, loads_and_stores};
 use super::simd::{LANES, Line, Quad, Simd, Task};
-use super::x86::{self, intrinsics};
+use super::x86;
 use crate::blob::Half;
 
-cpufeatures::new!(cpu, "avx2", "fma");
+cpufeatures::new!(cpu, "avx2", "fma", "f16c");
+cpufeatures::new!(vnni, "avxvnni");
 
-/// Only [`Avx2::detect`] makes one.
+/// Only `detect` makes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Avx2(());
+pub(super) struct Avx2<const VNNI: bool>(());
 
-impl Avx2 {
+impl Avx2<false> {
     pub(super) fn detect() -> Option<Self> {
-        (cpu::get() && x86::has_f16c()).then_some(Self(()))
+        cpu::get().then_some(Self(()))
     }
 
     pub(super) fn run(self, task: impl Task) {
         #[target_feature(enable = "avx2,fma,f16c")]
-        fn enabled(simd: Avx2, task: impl Task) {
+        fn enabled(simd: Avx2<false>, task: impl Task) {
+            task.run(simd);
+        }
+        // SAFETY: `self` exists, so `detect` found these features.
+        unsafe { enabled(self, task) }
+    }
+}
+
+impl Avx2<true> {
+    pub(super) fn detect() -> Option<Self> {
+        (cpu::get() && vnni::get()).then_some(Self(()))
+    }
+
+    pub(super) fn run(self, task: impl Task) {
+        #[target_feature(enable = "avx2,fma,f16c,avxvnni")]
+        fn enabled(simd: Avx2<true>, task: impl Task) {
             task.run(simd);
         }
         // SAFETY: `self` exists, so `detect` found these features.
@@ -41,18 +58,20 @@ macro_rules! both {
     };
 }
 
-impl Simd for Avx2 {
+impl<const VNNI: bool> Simd for Avx2<VNNI> {
     type Floats = Floats;
     type Sums = Integers;
     /// The weights, and their magnitudes.
     type Weights = (Integers, Integers);
     type Inputs = __m256i;
 
-    // 8 sums, 4 of weights, the inputs, the ones and a product take 15 of the 16 registers.
-    const TILE_ROWS: usize = 4;
+    // 8 sums, 4 of weights, the inputs, the ones and a product take 15 of the 16 registers. VNNI
+    // needs no magnitudes, ones or product, which makes room for 12 sums.
+    const TILE_ROWS: usize = if VNNI { 6 } else { 4 };
     const TILE_LINES: usize = 1;
     const FLOAT_TILE: usize = 4;
-    const UNSIGNED_INPUTS: bool = false;
+    const UNSIGNED_INPUTS: bool = VNNI;
+    const INTERLEAVES_ROWS: bool = true;
 
     intrinsics! {
         fn splat(value: f32) -> Floats { [_mm256_set1_ps(value); 2] }
@@ -63,6 +82,7 @@ impl Simd for Avx2 {
         fn mul_add(a: Floats, b: Floats, c: Floats) -> Floats { both!(_mm256_fmadd_ps, a, b, c) }
         fn max(a: Floats, b: Floats) -> Floats { both!(_mm256_max_ps, a, b) }
         fn abs(a: Floats) -> Floats { both!(_mm256_andnot_ps, [_mm256_set1_ps(-0.0); 2], a) }
+        fn prefetch(address: *const Line) -> () { x86::prefetch(address) }
         fn sqrt(value: f32) -> f32 { x86::sqrt(value) }
         fn sum(a: Floats) -> f32 { x86::sum(a) }
         fn largest(a: Floats) -> f32 { x86::largest(a) }
@@ -83,7 +103,8 @@ impl Simd for Avx2 {
             let [low, high] = both!(_mm256_cvtps_epi32, a);
             let [first, second]: [__m128i; 2] = must_cast(_mm256_packs_epi32(low, high));
             // Packing works within each half of a register, which swaps the middle quads.
-            must_cast(_mm_shuffle_epi32::<0b11_01_10_00>(_mm_packs_epi16(first, second)))
+            let bytes = _mm_shuffle_epi32::<0b11_01_10_00>(_mm_packs_epi16(first, second));
+            must_cast(_mm_xor_si128(bytes, _mm_set1_epi8(if VNNI { i8::MIN } else { 0 })))
         }
 
         fn load_weights(weights: &[Quad; LANES]) -> (Integers, Integers) {
@@ -92,9 +113,12 @@ impl Simd for Avx2 {
         }
 
         fn dot(sums: Integers, inputs: __m256i, weights: (Integers, Integers)) -> Integers {
+            let (weights, magnitudes) = weights;
+            if VNNI {
+                return both!(_mm256_dpbusd_avx_epi32, sums, [inputs; 2], weights);
+            }
             // `vpmaddubsw` wants one side unsigned, and saturates. Moving the weights' signs to the
             // inputs keeps both sides within 127, so that a pair of products always fits.
-            let (weights, magnitudes) = weights;
             let signed = both!(_mm256_sign_epi8, [inputs; 2], weights);
             let pairs = both!(_mm256_maddubs_epi16, magnitudes, signed);
             let quads = both!(_mm256_madd_epi16, pairs, [_mm256_set1_epi16(1); 2]);
@@ -117,7 +141,7 @@ impl Simd for Avx2 {
         }
     }
 
-    x86::loads_and_stores!();
+    loads_and_stores!();
 }
 
 #[inline]

@@ -6,14 +6,16 @@ use core::arch::x86_64::*;
 
 use bytemuck::must_cast;
 
+use super::registers::{intrinsics, loads_and_stores};
 use super::simd::{LANES, Line, Quad, Simd, Task};
-use super::x86::{self, intrinsics};
+use super::x86;
 use crate::blob::Half;
 
 cpufeatures::new!(
     cpu,
     "avx2",
     "fma",
+    "f16c",
     "avx512f",
     "avx512bw",
     "avx512vl",
@@ -26,7 +28,7 @@ pub(super) struct Avx512Vnni(());
 
 impl Avx512Vnni {
     pub(super) fn detect() -> Option<Self> {
-        (cpu::get() && x86::has_f16c()).then_some(Self(()))
+        cpu::get().then_some(Self(()))
     }
 
     pub(super) fn run(self, task: impl Task) {
@@ -50,6 +52,7 @@ impl Simd for Avx512Vnni {
     const TILE_LINES: usize = 4;
     const FLOAT_TILE: usize = 8;
     const UNSIGNED_INPUTS: bool = true;
+    const INTERLEAVES_ROWS: bool = true;
 
     intrinsics! {
         fn splat(value: f32) -> __m512 { _mm512_set1_ps(value) }
@@ -61,6 +64,7 @@ impl Simd for Avx512Vnni {
         fn mul_add(a: __m512, b: __m512, c: __m512) -> __m512 { _mm512_fmadd_ps(a, b, c) }
         fn max(a: __m512, b: __m512) -> __m512 { _mm512_max_ps(a, b) }
         fn abs(a: __m512) -> __m512 { _mm512_abs_ps(a) }
+        fn prefetch(address: *const Line) -> () { x86::prefetch(address) }
         fn sqrt(value: f32) -> f32 { x86::sqrt(value) }
         fn sum(a: __m512) -> f32 { x86::sum(must_cast(a)) }
         fn largest(a: __m512) -> f32 { x86::largest(must_cast(a)) }
@@ -96,7 +100,7 @@ impl Simd for Avx512Vnni {
         }
     }
 
-    x86::loads_and_stores!();
+    loads_and_stores!();
 
     #[inline(always)]
     fn load_weights(self, weights: &[Quad; LANES]) -> __m512i {

@@ -1,7 +1,7 @@
 //! What lies between the matrix products.
 
-use super::lines;
-use super::simd::{LANES, Line, Simd, Task, exp, widen_line};
+use super::simd::{LANES, Line, Simd, Task, exp, unrolled, widen_line};
+use super::{lines, rows_mut};
 use crate::blob::Half;
 
 /// Sets one row to the sum of some rows of a blob's tensors.
@@ -23,6 +23,18 @@ impl Task for AddHalves<'_> {
     }
 }
 
+/// Starts to fetch a row of a blob's tensor, so that the waits for several rows overlap.
+pub(crate) struct Prefetch<'a>(pub(crate) &'a [Half]);
+
+impl Task for Prefetch<'_> {
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        for line in self.0.chunks(size_of::<Line>() / size_of::<Half>()) {
+            simd.prefetch(line.as_ptr().cast());
+        }
+    }
+}
+
 /// Layer normalisation of each row, in place.
 pub(crate) struct Normalize<'a> {
     pub(crate) rows: &'a mut [Line],
@@ -33,34 +45,63 @@ pub(crate) struct Normalize<'a> {
 
 impl Task for Normalize<'_> {
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) {
+    fn run<S: Simd>(mut self, simd: S) {
+        let count = self.rows.len() / lines(self.weight.len());
+        let mut row = 0;
+        while row < count {
+            row += match count - row {
+                4.. if const { S::INTERLEAVES_ROWS } => self.normalize::<S, 4>(simd, row),
+                _ => self.normalize::<S, 1>(simd, row),
+            };
+        }
+    }
+}
+
+impl Normalize<'_> {
+    #[inline(always)]
+    fn normalize<S: Simd, const N: usize>(&mut self, simd: S, first: usize) -> usize {
         const EPSILON: f32 = 1e-5;
         let columns = self.weight.len();
-        let share = 1.0 / columns as f32;
-        for row in self.rows.chunks_exact_mut(lines(columns)) {
-            let mut sums = simd.splat(0.0);
-            for line in row.iter() {
-                sums = simd.add(sums, simd.load(line));
-            }
-            let mean = simd.sum(sums) * share;
-            // Padding that equals the mean adds nothing to the variance.
-            row.as_flattened_mut()[columns..].fill(mean);
-            let mean = simd.splat(mean);
+        let (stride, share) = (lines(columns), 1.0 / columns as f32);
+        let rows = rows_mut::<_, N>(self.rows, first, stride);
 
-            let mut squares = simd.splat(0.0);
-            for line in row.iter() {
-                let deviation = simd.sub(simd.load(line), mean);
-                squares = simd.mul_add(deviation, deviation, squares);
-            }
-            let inverse = simd.splat(1.0 / simd.sqrt(simd.sum(squares) * share + EPSILON));
-
-            for (index, line) in row.iter_mut().enumerate() {
-                let standard = simd.mul(simd.sub(simd.load(line), mean), inverse);
-                let weight = widen_line(simd, self.weight, index);
-                *line =
-                    simd.store(simd.mul_add(standard, weight, widen_line(simd, self.bias, index)));
-            }
+        let mut means = [simd.splat(0.0); N];
+        for line in 0..stride {
+            unrolled!(row in ..N => {
+                means[row] = simd.add(means[row], simd.load(&rows[row][line]));
+            });
         }
+        unrolled!(row in ..N => {
+            let mean = simd.sum(means[row]) * share;
+            if columns % LANES != 0 {
+                // Padding that equals the mean adds nothing to the variance.
+                rows[row].as_flattened_mut()[columns..].fill(mean);
+            }
+            means[row] = simd.splat(mean);
+        });
+
+        let mut squares = [simd.splat(0.0); N];
+        for line in 0..stride {
+            unrolled!(row in ..N => {
+                let deviation = simd.sub(simd.load(&rows[row][line]), means[row]);
+                squares[row] = simd.mul_add(deviation, deviation, squares[row]);
+            });
+        }
+        let mut inverses = squares;
+        unrolled!(row in ..N => {
+            inverses[row] = simd.splat(1.0 / simd.sqrt(simd.sum(squares[row]) * share + EPSILON));
+        });
+
+        for line in 0..stride {
+            let weight = widen_line(simd, self.weight, line);
+            let bias = widen_line(simd, self.bias, line);
+            unrolled!(row in ..N => {
+                let deviation = simd.sub(simd.load(&rows[row][line]), means[row]);
+                let standard = simd.mul(deviation, inverses[row]);
+                rows[row][line] = simd.store(simd.mul_add(standard, weight, bias));
+            });
+        }
+        N
     }
 }
 
@@ -73,20 +114,41 @@ pub(crate) struct Mix<'a> {
 
 impl Task for Mix<'_> {
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) {
+    fn run<S: Simd>(mut self, simd: S) {
         let stride = lines(self.previous.len());
-        for line in 0..stride {
-            let previous_weight = widen_line(simd, self.previous, line);
-            let next_weight = widen_line(simd, self.next, line);
-            let mut previous = simd.splat(0.0);
-            for at in (line..self.rows.len()).step_by(stride) {
-                let own = simd.load(&self.rows[at]);
-                let next = simd.load(self.rows.get(at + stride).unwrap_or(&[0.0; LANES]));
-                let mixed = simd.mul_add(previous_weight, previous, own);
-                self.rows[at] = simd.store(simd.mul_add(next_weight, next, mixed));
-                previous = own;
-            }
+        let mut line = 0;
+        while line < stride {
+            line += match stride - line {
+                4.. if const { S::TILE_LINES >= 4 } => self.mix::<S, 4>(simd, line),
+                _ => self.mix::<S, 1>(simd, line),
+            };
         }
+    }
+}
+
+impl Mix<'_> {
+    /// Goes down the sentence with `N` lines of each row.
+    #[inline(always)]
+    fn mix<S: Simd, const N: usize>(&mut self, simd: S, first: usize) -> usize {
+        let stride = lines(self.previous.len());
+        let mut previous = [simd.splat(0.0); N];
+        let [mut previous_weights, mut next_weights] = [previous; 2];
+        unrolled!(line in ..N => {
+            previous_weights[line] = widen_line(simd, self.previous, first + line);
+            next_weights[line] = widen_line(simd, self.next, first + line);
+        });
+        let mut rest = &mut *self.rows;
+        while let Some(row) = rest.split_off_mut(..stride) {
+            let row = &mut row[first..][..N];
+            let next = rest.get(first..first + N).unwrap_or(&[[0.0; LANES]; N]);
+            unrolled!(line in ..N => {
+                let own = simd.load(&row[line]);
+                let mixed = simd.mul_add(previous_weights[line], previous[line], own);
+                row[line] = simd.store(simd.mul_add(next_weights[line], simd.load(&next[line]), mixed));
+                previous[line] = own;
+            });
+        }
+        N
     }
 }
 

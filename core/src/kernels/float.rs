@@ -1,6 +1,6 @@
 //! Matrix products in `f32`, reading fp16 weights where they lie in the blob.
 
-use super::simd::{LANES, Line, Simd, Task, widen_line};
+use super::simd::{LANES, Line, Simd, Task, unrolled, widen_line};
 use super::{Exit, Matrix, lines};
 
 /// For each of `N` rows of scalars from `first` on, the sum of `lines` weighted by that row.
@@ -60,9 +60,10 @@ pub(crate) struct MultiplyF16<'a> {
 impl Task for MultiplyF16<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        match S::FLOAT_TILE {
-            8 => self.multiply::<S, 8>(simd),
-            _ => self.multiply::<S, 4>(simd),
+        if const { S::FLOAT_TILE == 8 } {
+            self.multiply::<S, 8>(simd);
+        } else {
+            self.multiply::<S, 4>(simd);
         }
     }
 }
@@ -93,9 +94,12 @@ impl MultiplyF16<'_> {
             let bias = widen_line(simd, matrix.bias, block);
             for first in (0..rows.rows).step_by(TILE) {
                 let sums = weighted_sums::<S, TILE>(simd, rows, first, &panel[..matrix.inputs]);
-                for (row, sum) in (first..rows.rows).zip(&sums) {
-                    exit.write(simd, simd.add(*sum, bias), &mut out[row * stride + block]);
-                }
+                unrolled!(index in ..TILE => {
+                    if first + index < rows.rows {
+                        let out = &mut out[(first + index) * stride + block..];
+                        exit.write(simd, [simd.add(sums[index], bias)], out);
+                    }
+                });
             }
         }
     }

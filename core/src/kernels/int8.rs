@@ -6,8 +6,8 @@
 
 use bytemuck::{must_cast, must_cast_mut, must_cast_ref, must_cast_slice};
 
-use super::simd::{LANES, Line, Quad, Simd, Task, widen_line};
-use super::{Exit, Matrix, lines};
+use super::simd::{LANES, Line, Quad, Simd, Task, unrolled, widen_line};
+use super::{Exit, Matrix, lines, rows_mut};
 
 /// A line of activations, as a kernel's `quantize` leaves it.
 pub(crate) type QuantizedLine = [i8; LANES];
@@ -94,23 +94,45 @@ pub(crate) struct Quantize<'a> {
 
 impl Task for Quantize<'_> {
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) {
-        let stride = lines(self.columns);
-        let rows = self
-            .rows
-            .chunks_exact(stride)
-            .zip(self.quantized.chunks_exact_mut(stride));
-        for ((row, quantized), scale) in rows.zip(self.scales) {
-            let mut largest = simd.splat(0.0);
-            for line in row {
-                largest = simd.max(simd.abs(simd.load(line)), largest);
-            }
-            let inverse;
-            (*scale, inverse) = step(simd.largest(largest));
-            for (line, quantized) in row.iter().zip(quantized) {
-                *quantized = simd.quantize(simd.mul(simd.load(line), simd.splat(inverse)));
-            }
+    fn run<S: Simd>(mut self, simd: S) {
+        let count = self.rows.len() / lines(self.columns);
+        let mut row = 0;
+        while row < count {
+            row += match count - row {
+                4.. if const { S::INTERLEAVES_ROWS } => self.quantize::<S, 4>(simd, row),
+                _ => self.quantize::<S, 1>(simd, row),
+            };
         }
+    }
+}
+
+impl Quantize<'_> {
+    #[inline(always)]
+    fn quantize<S: Simd, const N: usize>(&mut self, simd: S, first: usize) -> usize {
+        let stride = lines(self.columns);
+        let mut rows = [&self.rows[..0]; N];
+        unrolled!(row in ..N => { rows[row] = &self.rows[(first + row) * stride..][..stride]; });
+        let quantized = rows_mut::<_, N>(self.quantized, first, stride);
+
+        let mut largest = [simd.splat(0.0); N];
+        for line in 0..stride {
+            unrolled!(row in ..N => {
+                largest[row] = simd.max(simd.abs(simd.load(&rows[row][line])), largest[row]);
+            });
+        }
+        let mut inverses = largest;
+        unrolled!(row in ..N => {
+            let (scale, inverse) = step(simd.largest(largest[row]));
+            self.scales[first + row] = scale;
+            inverses[row] = simd.splat(inverse);
+        });
+        for line in 0..stride {
+            unrolled!(row in ..N => {
+                let steps = simd.mul(simd.load(&rows[row][line]), inverses[row]);
+                quantized[row][line] = simd.quantize(steps);
+            });
+        }
+        N
     }
 }
 
@@ -132,7 +154,7 @@ impl Task for MultiplyInt8<'_> {
         let mut block = 0;
         while block < lines(self.outputs) {
             block += match lines(self.outputs) - block {
-                4.. if S::TILE_LINES >= 4 => self.panel::<S, 4>(simd, block),
+                4.. if const { S::TILE_LINES >= 4 } => self.panel::<S, 4>(simd, block),
                 _ => self.panel::<S, 1>(simd, block),
             };
         }
@@ -142,18 +164,33 @@ impl Task for MultiplyInt8<'_> {
 impl MultiplyInt8<'_> {
     /// Runs every row past `BLOCKS` blocks, which stay in the nearest cache meanwhile.
     #[inline(always)]
-    fn panel<S: Simd, const BLOCKS: usize>(&mut self, simd: S, block: usize) -> usize {
+    fn panel<S: Simd, const BLOCKS: usize>(&mut self, simd: S, first_block: usize) -> usize {
+        let length = block_lines(self.inputs);
+        let blocks = &self.packed[first_block * length..][..BLOCKS * length];
+        // The weights outgrow a core's own caches. Those that are needed next, in this matrix or
+        // the one after it, lie just past these, and each tile fetches a share of them.
+        let mut ahead = blocks.as_ptr_range().end;
         let mut row = 0;
         while row < self.scales.len() {
+            let tile = Tile {
+                blocks,
+                first_block,
+                first_row: row,
+                ahead,
+            };
             row += match self.scales.len() - row {
                 // A tile of one or two rows would wait on its loads, so seven is four and three.
-                6 | 9.. if S::TILE_ROWS >= 6 => self.tile::<S, 6, BLOCKS>(simd, row, block),
-                5 if S::TILE_ROWS >= 5 => self.tile::<S, 5, BLOCKS>(simd, row, block),
-                4.. if S::TILE_ROWS >= 4 => self.tile::<S, 4, BLOCKS>(simd, row, block),
-                3.. if S::TILE_ROWS >= 3 => self.tile::<S, 3, BLOCKS>(simd, row, block),
-                2.. if S::TILE_ROWS >= 2 => self.tile::<S, 2, BLOCKS>(simd, row, block),
-                _ => self.tile::<S, 1, BLOCKS>(simd, row, block),
+                6 | 9.. if const { S::TILE_ROWS >= 6 } => self.tile::<S, 6, BLOCKS>(simd, tile),
+                5 if const { S::TILE_ROWS >= 5 } => self.tile::<S, 5, BLOCKS>(simd, tile),
+                4.. if const { S::TILE_ROWS >= 4 } => self.tile::<S, 4, BLOCKS>(simd, tile),
+                3.. if const { S::TILE_ROWS >= 3 } => self.tile::<S, 3, BLOCKS>(simd, tile),
+                2.. if const { S::TILE_ROWS >= 2 } => self.tile::<S, 2, BLOCKS>(simd, tile),
+                _ => self.tile::<S, 1, BLOCKS>(simd, tile),
             };
+            let next = ahead.wrapping_add(length * BLOCKS.div_ceil(2));
+            if next < blocks.as_ptr_range().end.wrapping_add(blocks.len()) {
+                ahead = next;
+            }
         }
         BLOCKS
     }
@@ -166,9 +203,14 @@ impl MultiplyInt8<'_> {
     fn tile<S: Simd, const ROWS: usize, const BLOCKS: usize>(
         &mut self,
         simd: S,
-        first_row: usize,
-        first_block: usize,
+        tile: Tile<'_>,
     ) -> usize {
+        let Tile {
+            blocks,
+            first_block,
+            first_row,
+            ahead,
+        } = tile;
         // Cutting every slice to one length up front takes the bounds checks out of the loop.
         let quads = QUADS_A_LINE * lines(self.inputs);
         let all_inputs: &[Quad] = must_cast_slice(self.quantized);
@@ -176,44 +218,56 @@ impl MultiplyInt8<'_> {
         for row in 0..ROWS {
             inputs[row] = &all_inputs[(first_row + row) * quads..][..quads];
         }
-        let mut headers = [&self.packed[..0]; BLOCKS];
+        let mut headers = [&blocks[..0]; BLOCKS];
         let mut weights = headers;
-        let mut sums = [[simd.load_sums(&[0; LANES]); BLOCKS]; ROWS];
+        let mut corrections = [simd.load_sums(&[0; LANES]); BLOCKS];
         for block in 0..BLOCKS {
-            let start = (first_block + block) * block_lines(self.inputs);
-            headers[block] = &self.packed[start..][..WEIGHTS];
-            weights[block] = &self.packed[start + WEIGHTS..][..quads];
+            (headers[block], weights[block]) =
+                blocks[block * (WEIGHTS + quads)..][..WEIGHTS + quads].split_at(WEIGHTS);
+            weights[block] = &weights[block][..quads];
             if S::UNSIGNED_INPUTS {
-                for row in 0..ROWS {
-                    sums[row][block] = simd.load_sums(must_cast_ref(&headers[block][CORRECTIONS]));
-                }
+                corrections[block] = simd.load_sums(must_cast_ref(&headers[block][CORRECTIONS]));
             }
         }
 
+        let mut sums = [corrections; ROWS];
         for quad in 0..quads {
+            for line in 0..BLOCKS.div_ceil(2) {
+                simd.prefetch(ahead.wrapping_add(quad * BLOCKS.div_ceil(2) + line));
+            }
             let mut loaded = [simd.load_weights(must_cast_ref(&weights[0][quad])); BLOCKS];
             for block in 1..BLOCKS {
                 loaded[block] = simd.load_weights(must_cast_ref(&weights[block][quad]));
             }
-            for row in 0..ROWS {
+            unrolled!(row in ..ROWS => {
                 let input = simd.load_inputs(inputs[row][quad]);
                 for block in 0..BLOCKS {
                     sums[row][block] = simd.dot(sums[row][block], input, loaded[block]);
                 }
-            }
+            });
         }
 
         let stride = lines(self.outputs);
         let scales = &self.scales[first_row..][..ROWS];
-        for row in 0..ROWS {
-            let out = &mut self.out[(first_row + row) * stride + first_block..][..BLOCKS];
+        unrolled!(row in ..ROWS => {
+            let mut results = [simd.splat(scales[row]); BLOCKS];
             for block in 0..BLOCKS {
-                let scale = simd.mul(simd.splat(scales[row]), simd.load(&headers[block][SCALES]));
+                let scale = simd.mul(results[block], simd.load(&headers[block][SCALES]));
                 let bias = simd.load(&headers[block][BIASES]);
-                let result = simd.mul_add(simd.to_floats(sums[row][block]), scale, bias);
-                self.exit.write(simd, result, &mut out[block]);
+                results[block] = simd.mul_add(simd.to_floats(sums[row][block]), scale, bias);
             }
-        }
+            let out = &mut self.out[(first_row + row) * stride + first_block..];
+            self.exit.write(simd, results, out);
+        });
         ROWS
     }
+}
+
+/// Where a register tile lies.
+struct Tile<'a> {
+    blocks: &'a [Line],
+    first_block: usize,
+    first_row: usize,
+    /// The first line to prefetch.
+    ahead: *const Line,
 }

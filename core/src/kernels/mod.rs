@@ -14,15 +14,28 @@ mod avx512;
 mod elementwise;
 mod float;
 mod int8;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
+mod peak;
 mod portable;
+#[cfg(any(target_feature = "neon", target_feature = "simd128"))]
+mod quarters;
+#[cfg(any(
+    target_arch = "x86_64",
+    target_feature = "neon",
+    target_feature = "simd128"
+))]
+mod registers;
 mod simd;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 #[cfg(test)]
 mod tests;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 pub(crate) use attention::Attend;
-pub(crate) use elementwise::{AddHalves, Gate, Mix, Normalize, Softmax};
+pub(crate) use elementwise::{AddHalves, Gate, Mix, Normalize, Prefetch, Softmax};
 pub(crate) use float::MultiplyF16;
 pub(crate) use int8::{MultiplyInt8, Pack, Quantize, QuantizedLine};
 pub(crate) use simd::{LANES, Line};
@@ -33,6 +46,17 @@ use simd::{Simd, Task};
 /// The lines in a row of this many columns.
 pub(crate) const fn lines(columns: usize) -> usize {
     columns.div_ceil(LANES)
+}
+
+/// `N` rows from the `first` on. Cut to one length, they are indexed without bounds checks.
+#[inline(always)]
+fn rows_mut<T, const N: usize>(rows: &mut [T], first: usize, stride: usize) -> [&mut [T]; N] {
+    let mut rest = &mut rows[first * stride..];
+    let mut cut = core::array::from_fn(|_| Default::default());
+    for row in &mut cut {
+        (*row, rest) = rest.split_at_mut(stride);
+    }
+    cut
 }
 
 /// A linear layer in a blob, or a rectangle cut from one.
@@ -69,13 +93,31 @@ pub(crate) enum Exit {
 }
 
 impl Exit {
+    /// Writes the first `N` lines of `out`.
     #[inline(always)]
-    fn write<S: Simd>(self, simd: S, result: S::Floats, out: &mut Line) {
-        *out = simd.store(match self {
-            Self::Store => result,
-            Self::Relu => simd.max(simd.splat(0.0), result),
-            Self::Add => simd.add(simd.load(out), result),
-        });
+    fn write<S: Simd, const N: usize>(
+        self,
+        simd: S,
+        mut results: [S::Floats; N],
+        out: &mut [Line],
+    ) {
+        let out = &mut out[..N];
+        match self {
+            Self::Store => {}
+            Self::Relu => {
+                for result in &mut results {
+                    *result = simd.max(simd.splat(0.0), *result);
+                }
+            }
+            Self::Add => {
+                for line in 0..N {
+                    results[line] = simd.add(simd.load(&out[line]), results[line]);
+                }
+            }
+        }
+        for line in 0..N {
+            out[line] = simd.store(results[line]);
+        }
     }
 }
 
@@ -129,7 +171,11 @@ macro_rules! kernels {
 
 kernels! {
     #[cfg(target_arch = "x86_64")] "avx512-vnni" => Avx512Vnni(avx512::Avx512Vnni),
-    #[cfg(target_arch = "x86_64")] "avx2" => Avx2(avx2::Avx2),
+    #[cfg(target_arch = "x86_64")] "avx-vnni" => AvxVnni(avx2::Avx2<true>),
+    #[cfg(target_arch = "x86_64")] "avx2" => Avx2(avx2::Avx2<false>),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))] "neon-dot" => NeonDot(neon::Neon<true>),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))] "neon" => Neon(neon::Neon<false>),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))] "simd128" => Simd128(simd128::Simd128),
     #[cfg(true)] "portable" => Portable(portable::Portable),
 }
 
@@ -145,5 +191,15 @@ impl Kernel {
     /// The fastest kernel that this CPU can run.
     pub fn best() -> Self {
         Self::available().next().unwrap_or(Self::PORTABLE)
+    }
+
+    /// For benchmarks: does at least this many int8 multiply-adds as fast as the kernel can, and
+    /// gives their true number.
+    #[doc(hidden)]
+    pub fn spin(self, mut multiply_adds: u64) -> u64 {
+        self.run(peak::Peak {
+            multiply_adds: &mut multiply_adds,
+        });
+        multiply_adds
     }
 }

@@ -34,6 +34,9 @@ pub(crate) trait Simd: Copy {
     const FLOAT_TILE: usize;
     /// Whether `quantize` adds 128 to each byte, for a `dot` that reads its inputs as unsigned.
     const UNSIGNED_INPUTS: bool;
+    /// Whether several rows should take turns, so that none waits on its own last step. It pays on
+    /// a deep pipeline, and is only more code elsewhere.
+    const INTERLEAVES_ROWS: bool = false;
 
     fn splat(self, value: f32) -> Self::Floats;
     fn load(self, line: &Line) -> Self::Floats;
@@ -46,7 +49,6 @@ pub(crate) trait Simd: Copy {
     fn div(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
     /// `a × b + c`, rounded once where the CPU can.
     fn mul_add(self, a: Self::Floats, b: Self::Floats, c: Self::Floats) -> Self::Floats;
-    /// `b` where either is NaN.
     fn max(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
     fn abs(self, a: Self::Floats) -> Self::Floats;
     /// Moves each lane's lowest nine bits into its sign and exponent.
@@ -66,7 +68,28 @@ pub(crate) trait Simd: Copy {
     /// Adds each output's four products to its sum, exactly.
     fn dot(self, sums: Self::Sums, inputs: Self::Inputs, weights: Self::Weights) -> Self::Sums;
     fn to_floats(self, sums: Self::Sums) -> Self::Floats;
+
+    /// Hints that a line will soon be read. Any address will do.
+    #[inline(always)]
+    fn prefetch(self, _address: *const Line) {}
 }
+
+/// `for index in 0..count`, written out, for a constant count of at most 8. An array of vectors
+/// stays in registers only if every index into it is a constant, and the compiler does not unroll
+/// long bodies by itself.
+macro_rules! unrolled {
+    ($index:ident in ..$count:expr => $body:block) => {
+        unrolled!($index, $count, $body, 0 1 2 3 4 5 6 7)
+    };
+    ($index:ident, $count:expr, $body:block, $($number:literal)*) => {{$(
+        if const { $number < $count } {
+            let $index = const { if $number < $count { $number } else { 0 } };
+            $body
+        }
+    )*}};
+}
+
+pub(super) use unrolled;
 
 /// A piece of work that any instruction set can do.
 pub(crate) trait Task {

@@ -225,6 +225,34 @@ fn int8_neither_saturates_nor_divides_by_zero() {
 }
 
 #[test]
+fn every_half_widens_exactly() {
+    let all: Vec<Half> = (0..=u16::MAX)
+        .map(|bits| bytemuck::cast(bits.to_le_bytes()))
+        .collect();
+    for_each_kernel(|kernel, _| {
+        let mut row = vec![[0.0; LANES]; lines(all.len())];
+        kernel.run(AddHalves {
+            terms: &[&all],
+            row: &mut row,
+        });
+        for (half, &found) in all.iter().zip(row.as_flattened()) {
+            let expected = half.to_f32();
+            assert!(
+                found == expected || found.is_nan() && expected.is_nan(),
+                "{kernel:?}: {found} for {expected}"
+            );
+        }
+    });
+}
+
+#[test]
+fn arm_and_webassembly_do_not_fall_to_the_portable_kernel() {
+    let best = Kernel::best().name();
+    assert_eq!(best.starts_with("neon"), cfg!(target_arch = "aarch64"));
+    assert_eq!(best == "simd128", cfg!(target_feature = "simd128"));
+}
+
+#[test]
 fn every_kernel_packs_the_same_bytes() {
     let weights = halves(&mut Rng::with_seed(1), 70 * 37);
     let matrix = Matrix {

@@ -2,43 +2,13 @@
 
 use core::arch::x86_64::*;
 
-/// Defines methods of `Simd` whose bodies call intrinsics on values, never through a pointer.
-macro_rules! intrinsics {
-    ($(fn $name:ident($($argument:ident: $type:ty),*) -> $output:ty $body:block)*) => {$(
-        #[inline(always)]
-        fn $name(self, $($argument: $type),*) -> $output {
-            // SAFETY: the body needs only the kernel's CPU features, and `self` exists only once
-            // they have been detected.
-            unsafe { $body }
-        }
-    )*};
-}
+use super::simd::Line;
 
-/// Registers and arrays of the same size convert by a cast, which compiles to an unaligned move.
-macro_rules! loads_and_stores {
-    () => {
-        #[inline(always)]
-        fn load(self, line: &Line) -> Self::Floats {
-            must_cast(*line)
-        }
-
-        #[inline(always)]
-        fn store(self, a: Self::Floats) -> Line {
-            must_cast(a)
-        }
-
-        #[inline(always)]
-        fn load_sums(self, sums: &[i32; LANES]) -> Self::Sums {
-            must_cast(*sums)
-        }
-    };
-}
-
-pub(super) use {intrinsics, loads_and_stores};
-
-/// `cpufeatures` does not know this one.
-pub(super) fn has_f16c() -> bool {
-    __cpuid(1).ecx & (1 << 29) != 0
+/// Asks for the line at `address` to be brought into the second-level cache.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn prefetch(address: *const Line) {
+    _mm_prefetch::<_MM_HINT_T1>(address.cast());
 }
 
 #[inline]

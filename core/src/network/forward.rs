@@ -7,9 +7,9 @@ use super::{Network, Pass, Piece, Sequence};
 use crate::blob::{Dimensions, Half, Part, Tensor};
 use crate::decode::LABELS;
 use crate::kernels::Exit::{Add, Relu, Store};
-use crate::kernels::{AddHalves, Attend, Gate, Line, Mix, Normalize, Softmax, lines};
+use crate::kernels::{AddHalves, Attend, Gate, Line, Mix, Normalize, Prefetch, Softmax, lines};
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
     /// Runs sequences that cover `pieces` end to end.
     pub(crate) fn run(&mut self, pieces: &[Piece], sequences: &[Sequence]) {
         self.embed(pieces, sequences);
@@ -26,15 +26,16 @@ impl Pass<'_> {
     fn embed(&mut self, pieces: &[Piece], sequences: &[Sequence]) {
         let network = self.network;
         let Dimensions { width, rank, .. } = *network.blob.dimensions();
-        let row =
-            |part, index: usize, columns| &network.tensor(part, 0)[index * columns..][..columns];
+        let [table, positions, cases] =
+            [Part::Pieces, Part::Positions, Part::Cases].map(|part| network.tensor(part, 0));
+        let row = |tensor: &'a [Half], index: usize, columns| &tensor[index * columns..][..columns];
         for sequence in sequences {
             for (position, at) in sequence.pieces().enumerate() {
+                network
+                    .kernel
+                    .run(Prefetch(row(table, pieces[at].id.into(), rank)));
                 let case = pieces[at].case.into();
-                let terms = &[
-                    row(Part::Positions, position, width),
-                    row(Part::Cases, case, width),
-                ];
+                let terms = &[row(positions, position, width), row(cases, case, width)];
                 network.kernel.run(AddHalves {
                     terms,
                     row: rows(self.x, at..at + 1, width),
@@ -47,7 +48,7 @@ impl Pass<'_> {
                 .iter()
                 .zip(embeddings.chunks_mut(lines(rank)))
             {
-                let terms = &[row(Part::Pieces, piece.id.into(), rank)];
+                let terms = &[row(table, piece.id.into(), rank)];
                 network.kernel.run(AddHalves { terms, row: out });
             }
             let x = rows(self.x, strip, width);
@@ -86,14 +87,20 @@ impl Pass<'_> {
                 .multiplier
                 .input(rows(self.x, strip.clone(), width), width);
             x.times(Key, layer, Store, rows(self.keys, strip.clone(), width));
-            x.times(Value, layer, Store, rows(self.values, strip, width));
+            x.times(Value, layer, Store, rows(self.values, strip.clone(), width));
+            // Most passes are one strip, whose rows are then made ready once, not twice.
+            if strip.start == 0 {
+                x.times(Query, layer, Store, self.narrow);
+            }
         }
         for strip in strips(count, self.strip) {
             let x = rows(self.x, strip.clone(), width);
             let attended = rows(self.narrow, 0..strip.len(), width);
-            self.multiplier
-                .input(x, width)
-                .times(Query, layer, Store, attended);
+            if strip.start > 0 {
+                self.multiplier
+                    .input(x, width)
+                    .times(Query, layer, Store, attended);
+            }
             for (sequence, queries) in overlaps(sequences.iter().map(Sequence::pieces), &strip) {
                 network.kernel.run(Attend {
                     position: strip.start + queries.start - sequence.start,

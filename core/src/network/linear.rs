@@ -11,24 +11,24 @@ use crate::kernels::{
 /// buffer of its own and every input has its own int8 scale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Linear {
-    Query,
     Key,
     Value,
+    Query,
     Out,
     Up,
     Down,
-    Lift,
-    /// The paper's `e`.
-    Own,
     /// The paper's `s`.
     Syntax,
     SyntaxKey,
     SyntaxValue,
+    /// The paper's `e`.
+    Own,
     GateOfOwn,
     GateOfAttended,
     LabelOfOwn,
     LabelOfAttended,
     Supertag,
+    Lift,
 }
 
 /// Which of how many equal parts of a matrix.
@@ -39,16 +39,17 @@ enum Cut {
 
 use Linear::*;
 
-const IN_EACH_LAYER: [Linear; 6] = [Query, Key, Value, Out, Up, Down];
+const IN_EACH_LAYER: [Linear; 6] = [Key, Value, Query, Out, Up, Down];
 
 #[rustfmt::skip]
 const ONCE: [Linear; 10] = [
-    Lift, Own, Syntax, SyntaxKey, SyntaxValue,
-    GateOfOwn, GateOfAttended, LabelOfOwn, LabelOfAttended, Supertag,
+    Syntax, SyntaxKey, SyntaxValue, Own,
+    GateOfOwn, GateOfAttended, LabelOfOwn, LabelOfAttended, Supertag, Lift,
 ];
 
 impl Linear {
-    /// Every product and its layer, in the order that they are packed.
+    /// Every product and its layer, in the order that they are packed. As far as can be it is the order
+    /// in which they run, since each product prefetches what follows it.
     pub(super) fn all(layers: usize) -> impl Iterator<Item = (Self, usize)> {
         let layers = (0..layers).flat_map(|layer| IN_EACH_LAYER.map(|linear| (linear, layer)));
         layers.chain(ONCE.map(|linear| (linear, 0)))

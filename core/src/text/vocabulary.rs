@@ -26,6 +26,10 @@ pub struct EncodedWord {
 pub struct Vocabulary<'a> {
     pieces: Strings<'a>,
     unknown: u16,
+    /// A hash table of ids, or empty. `unknown` marks a free slot.
+    index: &'a [u16],
+    /// The bytes in the longest piece.
+    longest: usize,
 }
 
 impl<'a> Vocabulary<'a> {
@@ -37,10 +41,35 @@ impl<'a> Vocabulary<'a> {
     pub fn new(pieces: Strings<'a>) -> Option<Self> {
         u16::try_from(pieces.len().checked_sub(1)?).ok()?;
         let unknown = pieces.iter().position(|piece| piece == Self::UNKNOWN)? as u16;
+        let longest = pieces.iter().map(str::len).max()?;
         pieces
             .iter()
             .is_sorted_by(|left, right| left < right)
-            .then_some(Self { pieces, unknown })
+            .then_some(Self {
+                pieces,
+                unknown,
+                index: &[],
+                longest,
+            })
+    }
+
+    /// The length of table at which [`Vocabulary::indexed`] works best.
+    pub fn index_len(&self) -> usize {
+        (2 * self.pieces.len()).next_power_of_two()
+    }
+
+    /// Fills `index`, so that words are spelled without a search. An index that proves too short is
+    /// not used.
+    pub fn indexed(self, index: &'a mut [u16]) -> Self {
+        index.fill(self.unknown);
+        for (piece, id) in self.pieces.iter().zip(0..=u16::MAX) {
+            let mut slots = slots(piece.as_bytes(), index.len());
+            match slots.find(|&slot| index[slot] == self.unknown) {
+                Some(slot) => index[slot] = id,
+                None => return self,
+            }
+        }
+        Self { index, ..self }
     }
 
     /// The pieces, by id. One that continues a word starts with `##`.
@@ -87,6 +116,10 @@ impl<'a> Vocabulary<'a> {
 
     /// The id and length of the longest piece that starts `text` and is longer than `floor`.
     fn longest_prefix(&self, mut text: &[u8], floor: usize) -> Option<(u16, usize)> {
+        if !self.index.is_empty() {
+            let mut lengths = (floor + 1..=text.len().min(self.longest)).rev();
+            return lengths.find_map(|len| Some((self.look_up(text.get(..len)?)?, len)));
+        }
         let mut candidates = self.pieces.len();
         while text.len() > floor {
             // Any piece that starts `text` also starts the last piece that sorts no later than it.
@@ -103,6 +136,13 @@ impl<'a> Vocabulary<'a> {
             text = text.get(..shared)?;
         }
         None
+    }
+
+    fn look_up(&self, piece: &[u8]) -> Option<u16> {
+        slots(piece, self.index.len())
+            .map(|slot| self.index[slot])
+            .take_while(|&id| id != self.unknown)
+            .find(|&id| self.pieces.get(id.into()).map(str::as_bytes) == Some(piece))
     }
 
     /// How many of the first `limit` pieces sort no later than `text`.
@@ -125,6 +165,13 @@ impl<'a> Vocabulary<'a> {
     }
 }
 
+/// The places in a table of this length where a piece may lie.
+fn slots(piece: &[u8], length: usize) -> impl Iterator<Item = usize> + use<> {
+    let mix = |hash: u32, &byte| (hash.rotate_left(5) ^ u32::from(byte)).wrapping_mul(0x9E37_79B9);
+    let first = ((u64::from(piece.iter().fold(0, mix)) * length as u64) >> 32) as usize;
+    (first..length).chain(0..first).take(64)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -139,6 +186,10 @@ mod tests {
         let bytes = encode(PIECES);
         let vocabulary = Vocabulary::new(Strings::parse(&bytes).unwrap()).unwrap();
         let pieces = vocabulary.encode(word).pieces;
+        for length in [0, 1, 3, vocabulary.index_len()] {
+            let index = &mut std::vec![0; length];
+            assert_eq!(vocabulary.indexed(index).encode(word).pieces, pieces);
+        }
         pieces
             .iter()
             .map(|&id| PIECES[usize::from(id)])
