@@ -10,8 +10,8 @@ use tagtone::{Kernel, Model, Precision, Settings};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
 pub struct Engine {
-    /// A .tagtone file.
-    #[arg(long, value_name = "PATH")]
+    /// A built-in model's name, or a .tagtone file.
+    #[arg(long, value_name = "NAME|PATH", default_value = "small")]
     model: PathBuf,
 
     /// The instruction set [default: the fastest that this CPU has].
@@ -51,7 +51,7 @@ impl Engine {
 }
 
 pub fn load(model: &Path, settings: Settings) -> anyhow::Result<Model> {
-    Model::open(model, settings).with_context(|| format!("cannot load {}", model.display()))
+    Model::load(model, settings).with_context(|| format!("cannot load {}", model.display()))
 }
 
 #[derive(clap::Args)]

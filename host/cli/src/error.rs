@@ -4,10 +4,21 @@
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// It is neither a built-in model nor a file.
+    #[error(
+        "there is no such file, and the built-in models are: {}",
+        built_in_names()
+    )]
+    NotFound,
     /// Its file could not be read.
     #[error(transparent)]
     Io(#[from] std::io::Error),
     /// Its bytes are not a model that this version can run.
     #[error(transparent)]
     Blob(#[from] tagtone_core::Error),
+}
+
+fn built_in_names() -> String {
+    let names: Vec<_> = tagtone_models::ALL.iter().map(|(name, _)| *name).collect();
+    names.join(", ")
 }

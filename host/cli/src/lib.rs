@@ -1,9 +1,9 @@
 //! Aspect-based sentiment: reads a review and says what it praises or faults.
 //!
-//! ```no_run
+//! ```
 //! use tagtone::{Model, Settings};
 //!
-//! let model = Model::open("small.tagtone", Settings::default())?;
+//! let model = Model::load("small", Settings::default())?;
 //! let review = "Great pizza, rude staff.";
 //! for aspect in model.analyze(review) {
 //!     println!("{}: {}", &review[aspect.range()], aspect.polarity);

@@ -55,6 +55,7 @@ impl Default for Settings {
 
 struct Memory {
     blob: Cow<'static, [u8]>,
+    index: Vec<u16>,
     packed: Vec<u8>,
 }
 
@@ -75,6 +76,16 @@ pub struct Model {
 }
 
 impl Model {
+    /// Loads a built-in model by its name, such as `small`, or else the file at that path.
+    pub fn load(model: impl AsRef<Path>, settings: Settings) -> Result<Self, Error> {
+        let model = model.as_ref();
+        match tagtone_models::ALL.iter().find(|(name, _)| model == *name) {
+            Some(&(_, bytes)) => Self::from_bytes(bytes, settings),
+            None if !model.try_exists()? => Err(Error::NotFound),
+            None => Self::open(model, settings),
+        }
+    }
+
     /// Loads a `.tagtone` file.
     pub fn open(path: impl AsRef<Path>, settings: Settings) -> Result<Self, Error> {
         let mut file = File::open(path)?;
@@ -94,11 +105,18 @@ impl Model {
     ) -> Result<Self, Error> {
         let memory = MutBorrow::new(Memory {
             blob: bytes.into(),
+            index: Vec::new(),
             packed: Vec::new(),
         });
         let network = OwnedNetwork::try_new(memory, |memory| {
-            let Memory { blob, packed } = memory.borrow_mut();
+            let Memory {
+                blob,
+                index,
+                packed,
+            } = memory.borrow_mut();
             let blob = Blob::parse(blob)?;
+            *index = vec![0; blob.vocabulary().index_len()];
+            let blob = blob.indexed(index);
             match settings.precision {
                 Precision::F16 => Ok(Network::f16(blob, settings.kernel)),
                 Precision::Int8 => {

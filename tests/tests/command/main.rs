@@ -3,6 +3,7 @@
 mod input;
 mod models;
 mod output;
+mod shipped;
 mod tools;
 
 const ANALYZE: &str = "analyze --model toy.tagtone";

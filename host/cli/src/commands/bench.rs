@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::ensure;
 use indicatif::ProgressBar;
 use serde_json::json;
+use tagtone::Kernel;
 use tagtone_core::text::{sentences, words};
 
 use crate::engine::Engine;
@@ -54,9 +55,18 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         .flat_map(|text| words(text).map(|word| encode(&text[word])))
         .sum();
 
-    let rate = |round: &dyn Fn()| (count as f64 / median_seconds(round, arguments.seconds)).round();
-    let batched = rate(&|| drop(black_box(model.analyze_batch(texts()))));
-    let single = rate(&|| texts().for_each(|text| drop(black_box(model.analyze(text)))));
+    let rate =
+        |round: &mut dyn FnMut()| (count as f64 / median_seconds(round, arguments.seconds)).round();
+    let batched = rate(&mut || drop(black_box(model.analyze_batch(texts()))));
+    let mut latencies = Vec::new();
+    let single = rate(&mut || {
+        latencies.clear();
+        latencies.extend(texts().map(|text| time(|| model.analyze(text))));
+    });
+    latencies.sort();
+    let milliseconds =
+        |percent: usize| latencies[(count - 1) * percent / 100].as_micros() as f64 / 1000.0;
+    let (median, slow) = (milliseconds(50), milliseconds(99));
 
     let name = model.blob().metadata().name;
     let (kernel, precision) = (
@@ -78,11 +88,17 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
             )?;
             writeln!(out, "  in batches     {batched:6} sentences a second")?;
             writeln!(out, "  one at a time  {single:6} sentences a second")?;
+            writeln!(
+                out,
+                "  latency        {median:6.2} ms at the median, {slow:.2} ms at the 99th percentile"
+            )?;
         }
         Summary::Jsonl => {
             let object = json!({
                 "model": name, "kernel": kernel, "precision": precision, "sentences": count, "pieces": pieces,
                 "sentences_per_second": {"batched": batched, "single": single},
+                "latency_ms": {"median": median, "p99": slow},
+                "int8_peak": int8_peak(model.settings().kernel),
             });
             writeln!(out, "{object}")?;
         }
@@ -111,14 +127,27 @@ fn read_sentences(sources: Sources) -> anyhow::Result<Vec<String>> {
     Ok(found)
 }
 
+fn time<T>(work: impl FnOnce() -> T) -> Duration {
+    let start = Instant::now();
+    black_box(work());
+    start.elapsed()
+}
+
+/// The most int8 multiply-adds a second that the kernel can do on this core.
+fn int8_peak(kernel: Kernel) -> f64 {
+    let rate = |_| {
+        let start = Instant::now();
+        kernel.spin(100_000_000) as f64 / start.elapsed().as_secs_f64()
+    };
+    (0..10).map(rate).fold(0.0, f64::max).round()
+}
+
 /// The median time of a round, which ignores a cold start and other programs' bursts.
-fn median_seconds(round: &dyn Fn(), budget: Duration) -> f64 {
+fn median_seconds(round: &mut dyn FnMut(), budget: Duration) -> f64 {
     let begun = Instant::now();
     let mut times = Vec::new();
     while times.is_empty() || begun.elapsed() < budget {
-        let start = Instant::now();
-        round();
-        times.push(start.elapsed());
+        times.push(time(&mut *round));
     }
     times.sort();
     times[(times.len() - 1) / 2].as_secs_f64()

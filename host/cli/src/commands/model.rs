@@ -19,7 +19,8 @@ pub struct Arguments {
 enum Action {
     /// Check a model, and print its shape and provenance.
     Info {
-        /// A .tagtone file.
+        /// A built-in model's name, or a .tagtone file.
+        #[arg(default_value = "small")]
         model: PathBuf,
 
         /// How to write it.
@@ -42,6 +43,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
                 "name": metadata.name, "bytes": blob.size(), "checksum": format!("{:08x}", blob.checksum()),
                 "parameters": blob.dimensions().parameters(), "dimensions": blob.dimensions(),
                 "calibration": metadata.calibration, "provenance": metadata.provenance,
+                "kernels": kernels(),
             });
             writeln!(out, "{object}")?;
         }
@@ -49,10 +51,13 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     Ok(())
 }
 
+fn kernels() -> Vec<&'static str> {
+    Kernel::available().map(Kernel::name).collect()
+}
+
 fn write_table(out: &mut impl Write, blob: &Blob<'_>) -> io::Result<()> {
     let (metadata, d) = (blob.metadata(), blob.dimensions());
     let calibration = metadata.calibration;
-    let kernels: Vec<_> = Kernel::available().map(Kernel::name).collect();
     let rows = [
         ("name", metadata.name.into()),
         (
@@ -80,7 +85,7 @@ fn write_table(out: &mut impl Write, blob: &Blob<'_>) -> io::Result<()> {
             "calibration",
             format!("scale {}, shift {}", calibration.scale, calibration.shift),
         ),
-        ("kernels", format!("{} on this CPU", kernels.join(", "))),
+        ("kernels", format!("{} on this CPU", kernels().join(", "))),
     ];
     let labels = ["provenance"].into_iter().chain(std::iter::repeat(""));
     let provenance = labels.zip(metadata.provenance.lines().map(String::from));
