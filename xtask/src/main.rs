@@ -1,6 +1,10 @@
 //! Development tasks, run as `cargo xtask`.
 
+mod bench;
+mod cross;
 mod data;
+mod shell;
+mod targets;
 mod trainer;
 
 use clap::Parser;
@@ -17,6 +21,10 @@ enum Task {
     Finetune(trainer::Arguments),
     /// Runs a cargo command, such as test or clippy, on the trainer with libtorch.
     Trainer(trainer::Arguments),
+    /// Races Tagtone against ONNX Runtime, OpenVINO and BERT-base. It installs them by itself.
+    Bench(bench::Arguments),
+    /// Builds the core for a microcontroller, and tests its kernels for other CPUs.
+    Cross(cross::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -25,5 +33,7 @@ fn main() -> anyhow::Result<()> {
         Task::Train(arguments) => trainer::run("train", &arguments),
         Task::Finetune(arguments) => trainer::run("finetune", &arguments),
         Task::Trainer(arguments) => trainer::cargo(&arguments),
+        Task::Bench(arguments) => bench::race(arguments),
+        Task::Cross(arguments) => cross::check(arguments),
     }
 }
