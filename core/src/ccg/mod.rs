@@ -18,6 +18,8 @@ mod features;
 mod parse;
 mod print;
 mod rules;
+#[cfg(test)]
+mod tests;
 mod unary;
 
 pub use category::{Atom, Category, CategoryBuf, Functor, MAX_SIZE, Slash};

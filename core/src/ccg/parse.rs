@@ -85,7 +85,9 @@ struct OpenSlash {
 struct Parser<'a> {
     text: &'a [u8],
     position: usize,
-    output: &'a mut CategoryBuf,
+    output: &'a mut [u8; MAX_SIZE],
+    /// Kept apart from `output`, so that it can stay in a register.
+    size: usize,
 }
 
 /// `?`, which constant functions do not have yet.
@@ -99,6 +101,7 @@ macro_rules! attempt {
 
 impl Parser<'_> {
     /// The next byte, or NUL at the end, which no rule accepts.
+    #[inline(always)]
     const fn peek(&self) -> u8 {
         if self.position < self.text.len() {
             self.text[self.position]
@@ -107,21 +110,24 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(always)]
     const fn emit(&mut self, byte: u8) -> Result<(), Cause> {
-        if self.output.size as usize >= MAX_SIZE {
+        if self.size >= MAX_SIZE {
             return Err(Cause::TooLarge);
         }
-        self.output.bytes[self.output.size as usize] = byte;
-        self.output.size += 1;
+        self.output[self.size] = byte;
+        self.size += 1;
         Ok(())
     }
 
+    #[inline(always)]
     const fn copy_byte(&mut self) -> Result<(), Cause> {
         attempt!(self.emit(self.peek()));
         self.position += 1;
         Ok(())
     }
 
+    #[inline(always)]
     const fn name(&mut self) -> Result<(), Cause> {
         let first = self.peek();
         if first == b':' {
@@ -130,12 +136,12 @@ impl Parser<'_> {
         if !IN_NAME[first as usize] {
             return Err(Cause::ExpectedCategory);
         }
-        let start = self.output.size as usize;
+        let start = self.size;
         while IN_NAME[self.peek() as usize] {
             attempt!(self.copy_byte());
         }
         if first.is_ascii_lowercase() {
-            let written = self.output.bytes.split_at_mut(self.output.size as usize).0;
+            let written = self.output.split_at_mut(self.size).0;
             let name = written.split_at_mut(start).1;
             if matches!(name, [b's' | b'n'] | [b'n' | b'p', b'p']) {
                 name.make_ascii_uppercase();
@@ -144,6 +150,7 @@ impl Parser<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     const fn atom(&mut self) -> Result<(), Cause> {
         attempt!(self.name());
         let opener = self.peek();
@@ -167,12 +174,14 @@ impl Parser<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     const fn skip_spaces(&mut self) {
         while self.peek() == b' ' {
             self.position += 1;
         }
     }
 
+    #[inline(always)]
     const fn category(&mut self) -> Result<(), Cause> {
         const NONE: OpenSlash = OpenSlash {
             slash: None,
@@ -197,7 +206,7 @@ impl Parser<'_> {
             // The atom ends an operand, and so does each `)` after it.
             let slash = loop {
                 if let Some(slash) = open.slash {
-                    attempt!(self.emit(self.output.size - open.argument_start));
+                    attempt!(self.emit(self.size as u8 - open.argument_start));
                     attempt!(self.emit(slash as u8));
                 }
                 self.skip_spaces();
@@ -217,7 +226,7 @@ impl Parser<'_> {
             };
             open = OpenSlash {
                 slash: Some(slash),
-                argument_start: self.output.size,
+                argument_start: self.size as u8,
             };
             self.position += 1;
         }
@@ -235,10 +244,14 @@ impl CategoryBuf {
         let mut parser = Parser {
             text: text.as_bytes(),
             position: 0,
-            output: &mut output,
+            output: &mut output.bytes,
+            size: 0,
         };
         match parser.category() {
-            Ok(()) => Ok(output),
+            Ok(()) => {
+                output.size = parser.size as u8;
+                Ok(output)
+            }
             Err(cause) => Err(ParseError {
                 position: parser.position,
                 cause,

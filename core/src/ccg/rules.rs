@@ -110,16 +110,20 @@ pub struct Grammar {
     pub type_raising: bool,
     /// Whether CCGbank's unary rules apply.
     pub type_changing: bool,
+    /// Whether a whole `S[dcl]` may become a modifier, as an aside or a run-on clause does. With it,
+    /// a clause combines with nearly anything.
+    pub clauses_modify: bool,
 }
 
 impl Default for Grammar {
-    /// Every rule, with composition up to the third degree.
+    /// Every rule but clauses as modifiers, with composition up to the third degree.
     fn default() -> Self {
         Self {
             composition_degree: 3,
             crossing: Crossing::ExceptOverNouns,
             type_raising: true,
             type_changing: true,
+            clauses_modify: false,
         }
     }
 }
@@ -131,6 +135,7 @@ impl Grammar {
         crossing: Crossing::Never,
         type_raising: false,
         type_changing: false,
+        clauses_modify: false,
     };
 
     /// Calls `found` with every way in which two neighbours combine. A result larger than
@@ -156,7 +161,7 @@ impl Grammar {
 
     /// Calls `found` with everything that one unary rule makes of `category`.
     pub fn change(self, category: Category<'_>, mut found: impl FnMut(Rule, Category<'_>)) {
-        if self.type_changing {
+        if self.type_changing && (self.clauses_modify || category != category!("S[dcl]")) {
             category
                 .type_changes()
                 .for_each(|changed| found(Rule::TypeChange, changed));

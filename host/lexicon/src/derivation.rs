@@ -85,7 +85,10 @@ pub(crate) fn find(
             crossing: Crossing::Always,
             ..Grammar::APPLICATION
         },
-        Atoms::Ccgbank => Grammar::default(),
+        Atoms::Ccgbank => Grammar {
+            clauses_modify: true,
+            ..Grammar::default()
+        },
     };
     // A modifier reaches its head through all the arguments that the head still wants.
     let grammar = Grammar {

@@ -1,18 +1,15 @@
 //! From one sentence of a treebank to its categories (§3.7).
 
-use std::path::Path;
-
 use tagtone_core::category;
 use tagtone_core::ccg::{Category, CategoryBuf};
 
 use crate::assign;
 use crate::derivation::{self, Derivation, Failure};
-use crate::error::Result;
 use crate::preprocess;
 use crate::profile::Profile;
-use crate::source::Source;
+use crate::tagged::TaggedWord;
 use crate::tree::Tree;
-use crate::treebank::{self, Sentence};
+use crate::treebank::Sentence;
 
 /// What categories are built from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,17 +49,6 @@ impl From<Atoms> for Options {
             ..Self::default()
         }
     }
-}
-
-/// A word and its supertag.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TaggedWord {
-    /// The word as written.
-    pub form: String,
-    /// The treebank's own tag, or else the coarse one.
-    pub pos: String,
-    /// The category, in CCGbank's notation.
-    pub category: String,
 }
 
 /// A preprocessed sentence with a category for every word.
@@ -105,13 +91,21 @@ impl<'a> Derived<'a> {
     }
 
     /// The cheapest way in which the categories combine along the arcs of the preprocessed tree.
-    pub fn derivation(&self) -> std::result::Result<Derivation, Failure> {
+    pub fn derivation(&self) -> Result<Derivation, Failure> {
         derivation::find(&self.tree, &self.categories, self.goal(), self.atoms)
     }
 
-    /// Deals the categories out to the words at random, as a control for [`Derived::derivation`].
-    pub fn shuffle(&mut self, random: &mut fastrand::Rng) {
-        random.shuffle(&mut self.categories);
+    /// The same tree with its categories dealt out at random: a control for [`Self::derivation`].
+    pub fn shuffled(&self, seed: u64) -> Self {
+        let mut copy = self.clone();
+        fastrand::Rng::with_seed(seed).shuffle(&mut copy.categories);
+        copy
+    }
+
+    /// How many words have the category [`FALLBACK`].
+    pub fn fallbacks(&self) -> usize {
+        let is_fallback = |category: &&CategoryBuf| category.as_category() == category!(FALLBACK);
+        self.categories.iter().filter(is_fallback).count()
     }
 
     /// The words after preprocessing, which may have joined some.
@@ -128,15 +122,3 @@ impl<'a> Derived<'a> {
 /// The category of a word whose own would pass [`tagtone_core::ccg::MAX_SIZE`]. It combines with
 /// nothing and is in no other lexicon, so every measure counts it as a miss.
 pub const FALLBACK: &str = "FALLBACK";
-
-/// Every sentence of a UTF-8 treebank, plain or `.gz`, under the built-in profile that fits it.
-/// The first broken tree is an error.
-pub fn supertag_treebank(path: impl AsRef<Path>, atoms: Atoms) -> Result<Vec<Vec<TaggedWord>>> {
-    let source = Source::open(path)?;
-    let sentences = treebank::sentences(&source).collect::<Result<Vec<_>>>()?;
-    let profile = Profile::best_for(&sentences);
-    Ok(sentences
-        .iter()
-        .map(|sentence| Derived::new(sentence, &profile, atoms.into()).words())
-        .collect())
-}

@@ -12,6 +12,9 @@ use crate::error::{Error, Result};
 /// The most bytes that one file may hold, once unpacked.
 pub const MAX_FILE_SIZE: u64 = 1 << 30;
 
+/// A line's number, from 1, and its text.
+pub type Line<'a> = (usize, &'a str);
+
 /// The text of a file, with the name to blame in messages.
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -40,7 +43,10 @@ impl Source {
     /// Like [`Source::open`], for any encoding.
     pub fn open_encoded(path: impl AsRef<Path>, encoding: &'static Encoding) -> Result<Self> {
         let path = path.as_ref();
-        let file = path.display().to_string();
+        let file = match path.to_str() {
+            Some("-") => "standard input".into(),
+            _ => path.display().to_string(),
+        };
         let bytes = match read_bytes(path) {
             Ok(bytes) => bytes,
             Err(cause) => return Err(Error::Unreadable { file, cause }),
@@ -71,7 +77,7 @@ impl Source {
     }
 
     /// Each line's number and its text, trimmed.
-    pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
+    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
         // Files that were joined with `cat` have a byte-order mark at each seam.
         let is_padding = |c: char| c.is_ascii_whitespace() || c == '\u{feff}';
         (1..).zip(
@@ -79,6 +85,36 @@ impl Source {
                 .lines()
                 .map(move |line| line.trim_matches(is_padding)),
         )
+    }
+
+    /// The lines that are neither empty nor comments. `#|` begins a tagged word, not a comment.
+    pub fn content_lines(&self) -> impl Iterator<Item = Line<'_>> {
+        let is_comment = |line: &str| line.starts_with('#') && !line.starts_with("#|");
+        self.lines()
+            .filter(move |(_, line)| !line.is_empty() && !is_comment(line))
+    }
+
+    pub(crate) fn first_content_line(&self) -> Option<&str> {
+        self.content_lines().next().map(|(_, line)| line)
+    }
+
+    /// The runs of lines between boundaries, less comments and empty lines. No run is empty.
+    pub(crate) fn blocks(
+        &self,
+        is_comment: impl Fn(&str) -> bool,
+        is_boundary: impl Fn(&str) -> bool,
+    ) -> impl Iterator<Item = Vec<Line<'_>>> {
+        let mut lines = self.lines().filter(move |(_, line)| !is_comment(line));
+        std::iter::from_fn(move || {
+            let first = lines.find(|(_, line)| !line.is_empty() && !is_boundary(line))?;
+            let rest = lines.by_ref().take_while(|(_, line)| !is_boundary(line));
+            Some(
+                [first]
+                    .into_iter()
+                    .chain(rest.filter(|(_, line)| !line.is_empty()))
+                    .collect(),
+            )
+        })
     }
 
     /// An error that blames one line.

@@ -79,10 +79,17 @@ impl Profile {
         Self::read(&Source::new(*name, text)).ok()
     }
 
-    /// The built-in profile that knows the most of these sentences' relations.
+    /// The built-in profile that knows the most of these sentences' relations and tags.
     pub fn best_for(sentences: &[Sentence]) -> Self {
         let words = || sentences.iter().flat_map(Sentence::words).take(10_000);
-        let unknown = |profile: &Self| words().filter(|word| !profile.knows(word.relation)).count();
+        let unknown = |profile: &Self| {
+            let is_classless =
+                |word: &&Word| first_match(&profile.file.classes, &Traits::of(word)).is_none();
+            (
+                words().filter(|word| !profile.knows(word.relation)).count(),
+                words().filter(is_classless).count(),
+            )
+        };
         let profiles = SHIPPED.iter().filter_map(|(name, _)| Self::shipped(name));
         profiles
             .min_by_key(unknown)

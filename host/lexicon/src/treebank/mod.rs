@@ -5,7 +5,7 @@ mod link;
 mod tut;
 
 use crate::error::Result;
-use crate::source::Source;
+use crate::source::{Line, Source};
 
 /// The most words that a sentence may have.
 pub const MAX_WORDS: usize = 1000;
@@ -49,45 +49,24 @@ impl<'a> Sentence<'a> {
     }
 }
 
-/// A numbered line.
-type Line<'a> = (usize, &'a str);
-
 /// Every sentence of a treebank, or in a broken one's place the error that names it. The format is
 /// told by the shape of the lines.
 pub fn sentences(source: &Source) -> impl Iterator<Item = Result<Sentence<'_>>> {
-    let is_comment = |line: &str| line.starts_with('#');
-    let first = source
-        .lines()
-        .map(|(_, line)| line)
-        .find(|line| !line.is_empty() && !is_comment(line));
-    let is_tut = first.is_some_and(tut::is_first_line);
+    let is_tut = source.first_content_line().is_some_and(tut::is_first_line);
     // Native TUT has stray blank lines inside sentences, and a header before each.
-    let is_boundary = move |line: &str| {
-        if is_tut {
-            tut::is_header(line)
-        } else {
-            line.is_empty()
-        }
+    let is_boundary = if is_tut {
+        tut::is_header
+    } else {
+        str::is_empty
     };
-    let mut lines = source
-        .lines()
-        .filter(move |(_, line)| !is_comment(line))
-        .peekable();
-    std::iter::from_fn(move || {
-        while lines
-            .next_if(|(_, line)| line.is_empty() || is_boundary(line))
-            .is_some()
-        {}
-        let block: Vec<Line> = (lines.by_ref())
-            .take_while(|(_, line)| !is_boundary(line))
-            .filter(|(_, line)| !line.is_empty())
-            .collect();
-        let &(first_line, _) = block.first()?;
-        let rows = if is_tut {
-            tut::rows(source, &block)
-        } else {
-            conll::rows(source, &block)
-        };
-        Some(rows.and_then(|rows| link::sentence(source, first_line, rows)))
-    })
+    source
+        .blocks(|line| line.starts_with('#'), is_boundary)
+        .map(move |block| {
+            let rows = if is_tut {
+                tut::rows(source, &block)
+            } else {
+                conll::rows(source, &block)
+            };
+            link::sentence(source, block[0].0, rows?)
+        })
 }
