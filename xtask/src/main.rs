@@ -3,6 +3,7 @@
 mod bench;
 mod cross;
 mod data;
+mod paper;
 mod shell;
 mod targets;
 mod trainer;
@@ -25,6 +26,8 @@ enum Task {
     Bench(bench::Arguments),
     /// Builds the core for a microcontroller, and tests its kernels for other CPUs.
     Cross(cross::Arguments),
+    /// Prints our tables beside a paper's.
+    Paper(paper::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -35,5 +38,6 @@ fn main() -> anyhow::Result<()> {
         Task::Trainer(arguments) => trainer::cargo(&arguments),
         Task::Bench(arguments) => bench::race(arguments),
         Task::Cross(arguments) => cross::check(arguments),
+        Task::Paper(arguments) => paper::run(arguments),
     }
 }

@@ -1,6 +1,8 @@
 //! The `tagtone` command as a user runs it.
 
+mod ccg;
 mod input;
+mod lexicon;
 mod models;
 mod output;
 mod shipped;

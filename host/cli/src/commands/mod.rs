@@ -2,7 +2,9 @@
 
 mod analyze;
 mod bench;
+mod ccg;
 mod eval;
+mod lexicon;
 mod model;
 mod supertag;
 
@@ -20,6 +22,10 @@ pub enum Command {
     Model(model::Arguments),
     /// Print each word's CCG category.
     Supertag(supertag::Arguments),
+    /// Parse CCG categories, and combine them.
+    Ccg(ccg::Arguments),
+    /// Derive CCG categories and lexicons from dependency treebanks.
+    Lexicon(lexicon::Arguments),
 }
 
 impl Command {
@@ -30,6 +36,8 @@ impl Command {
             Self::Bench(arguments) => bench::run(arguments)?,
             Self::Model(arguments) => model::run(arguments)?,
             Self::Supertag(arguments) => supertag::run(arguments)?,
+            Self::Ccg(arguments) => return ccg::run(arguments),
+            Self::Lexicon(arguments) => lexicon::run(arguments)?,
         }
         Ok(ExitCode::SUCCESS)
     }
