@@ -14,11 +14,20 @@ pub(super) fn parse(text: &str) -> Result<Vec<Labelled>, Fault> {
         .collect()
 }
 
+/// Whether this is surely a category and no word, as `S\NP` is and `w/o` is not.
+fn is_functor(cell: &str) -> bool {
+    ["\\NP", "NP/N", "]/", "\\np", "np/n"].iter().any(|part| cell.contains(part))
+}
+
 fn sentence(rows: &[(usize, Vec<&str>)]) -> Result<Labelled, Fault> {
     let (first_line, first_cells) = &rows[0];
     let mut tags = Vec::new();
     for (line, cells) in rows {
         let tag = match cells.len() {
+            3 if is_functor(cells[0]) && !cells[2].contains(['/', '\\']) => Err(format!(
+                "{:?} looks like a supertag: the columns are the word, its tag, its supertag",
+                cells[0]
+            )),
             2 | 3 if cells.len() == first_cells.len() => Tag::parse(cells[1]),
             2 | 3 => Err("some words of this sentence have a supertag and some have none".to_owned()),
             _ => Err("expected a word, its tag and perhaps its supertag; other labelled formats are tagged lines, JSON lines and SemEval XML".to_owned()),
