@@ -99,6 +99,11 @@ fn a_fault_is_named_by_line() {
         (format!("{TAGGED}no labels"), 2, "expected a sentence"),
         (format!("{COLUMNS}extra\tO\tN"), 12, "some have none"),
         (
+            "N O Tea\nS\\NP O won".to_owned(),
+            2,
+            "looks like a supertag",
+        ),
+        (
             "Just a plain review of mine.".to_owned(),
             1,
             "expected a word, its tag",

@@ -16,7 +16,9 @@ pub(super) fn parse(text: &str) -> Result<Vec<Labelled>, Fault> {
 
 /// Whether this is surely a category and no word, as `S\NP` is and `w/o` is not.
 fn is_functor(cell: &str) -> bool {
-    ["\\NP", "NP/N", "]/", "\\np", "np/n"].iter().any(|part| cell.contains(part))
+    ["\\NP", "NP/N", "]/", "\\np", "np/n"]
+        .iter()
+        .any(|part| cell.contains(part))
 }
 
 fn sentence(rows: &[(usize, Vec<&str>)]) -> Result<Labelled, Fault> {
