@@ -31,6 +31,11 @@ pub fn run(command: &mut Command) -> anyhow::Result<()> {
 
 /// What a command prints. Fails if it does.
 pub fn output(command: &mut Command) -> anyhow::Result<String> {
+    Ok(String::from_utf8(bytes(command)?)?)
+}
+
+/// The same, for what need not be text.
+pub fn bytes(command: &mut Command) -> anyhow::Result<Vec<u8>> {
     let program = command.get_program().display().to_string();
     let output = command
         .stderr(std::process::Stdio::inherit())
@@ -41,5 +46,5 @@ pub fn output(command: &mut Command) -> anyhow::Result<String> {
         "{program} failed ({})",
         output.status
     );
-    Ok(String::from_utf8(output.stdout)?)
+    Ok(output.stdout)
 }

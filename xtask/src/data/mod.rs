@@ -1,21 +1,27 @@
 //! `cargo xtask data`: fetches the public data sets, or copies them from a folder, and verifies them.
 
+mod conversion;
+mod source;
+
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 use flate2::{Compression, read::MultiGzDecoder, write::GzEncoder};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
-use std::collections::BTreeMap;
+use source::Source;
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Copies from this folder, laid out as `data` is, and fetches nothing.
     #[arg(long, value_name = "DIR")]
     from: Option<PathBuf>,
+
+    /// Adds the treebanks, CCG corpora and reviews that `cargo xtask paper brewster` reads.
+    #[arg(long)]
+    brewster: bool,
 
     /// The folder to fill.
     #[arg(long, value_name = "DIR", default_value = "data")]
@@ -37,22 +43,12 @@ struct Manifest {
     source: Vec<Source>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Source {
-    name: String,
-    repository: String,
-    commit: String,
-    remote: String,
-    local: PathBuf,
-    #[serde(default)]
-    parts: Vec<String>,
-    /// Each file's SHA-256.
-    files: BTreeMap<String, String>,
-}
-
 pub fn run(arguments: &Arguments) -> Result<()> {
-    fill(include_str!("sources.toml"), arguments)
+    fill(include_str!("sources.toml"), arguments)?;
+    if arguments.brewster {
+        fill(include_str!("brewster.toml"), arguments)?;
+    }
+    Ok(())
 }
 
 fn fill(manifest: &str, arguments: &Arguments) -> Result<()> {
@@ -64,7 +60,12 @@ fn fill(manifest: &str, arguments: &Arguments) -> Result<()> {
             }
             let bytes = match &arguments.from {
                 Some(folder) => read_plain(&folder.join(&source.local).join(file))?,
-                None => source.fetch(file, &arguments.mirror)?,
+                None => source.fetch(file, &arguments.mirror).with_context(|| {
+                    format!(
+                        "cannot fetch {file} of {}: --from takes a folder instead",
+                        source.name
+                    )
+                })?,
             };
             let found = sha256(&bytes);
             ensure!(
@@ -81,44 +82,6 @@ fn fill(manifest: &str, arguments: &Arguments) -> Result<()> {
         );
     }
     Ok(())
-}
-
-impl Source {
-    fn fetch(&self, file: &str, mirror: &str) -> Result<Vec<u8>> {
-        let plain = file.trim_end_matches(".gz");
-        let extension = plain.rsplit('.').next().unwrap_or_default();
-        let names = match self.parts.is_empty() {
-            true => vec![plain.to_owned()],
-            false => self
-                .parts
-                .iter()
-                .map(|part| format!("{part}.{extension}"))
-                .collect(),
-        };
-        let folder = format!(
-            "{mirror}/{}/{}/{}",
-            self.repository, self.commit, self.remote
-        );
-        let fetched = Command::new("curl")
-            .args([
-                "--fail",
-                "--fail-early",
-                "--location",
-                "--silent",
-                "--show-error",
-                "--globoff",
-                "--",
-            ])
-            .args(names.iter().map(|name| format!("{folder}/{name}")))
-            .stderr(Stdio::inherit())
-            .output()
-            .context("cannot run curl")?;
-        ensure!(
-            fetched.status.success(),
-            "cannot fetch {plain} from {folder}: --from takes a folder instead"
-        );
-        Ok(fetched.stdout)
-    }
 }
 
 fn is_gzip(path: &Path) -> bool {
@@ -165,7 +128,7 @@ mod tests {
         commit = "1"
         remote = "far"
         local = "near"
-        parts = ["a", "bc"]
+        parts = ["a.txt", "bc.txt"]
         files."abc.txt.gz" = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
     "#;
 
@@ -175,6 +138,7 @@ mod tests {
         store(&remote.join("bc.txt"), second_part.as_bytes()).unwrap();
         Arguments {
             from: None,
+            brewster: false,
             into: folder.join("data"),
             mirror: format!("file://{}", folder.display()),
         }
@@ -187,6 +151,7 @@ mod tests {
         fill(MANIFEST, &fetching).unwrap();
         let copying = Arguments {
             from: Some(fetching.into),
+            brewster: false,
             into: folder.path().join("copy"),
             mirror: String::new(),
         };

@@ -11,7 +11,7 @@ const PARTS: [&str; 3] = ["checks", "lexicons", "sentiment"];
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The folder that `cargo xtask data` fills.
+    /// The folder that `cargo xtask data --brewster` fills.
     #[arg(long, value_name = "FOLDER", default_value_os_t = shell::root().join("data"))]
     data: PathBuf,
 
@@ -33,7 +33,7 @@ pub fn run(
 ) -> anyhow::Result<()> {
     ensure!(
         data.is_dir(),
-        "there is no folder {}: run `cargo xtask data`, or name one with --data",
+        "there is no folder {}: run `cargo xtask data --brewster`, or name one with --data",
         data.display()
     );
     shell::run(
