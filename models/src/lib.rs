@@ -18,5 +18,8 @@ macro_rules! blob {
 /// The default, for computers.
 pub static SMALL: &[u8] = blob!("../small.tagtone");
 
+/// For microcontrollers.
+pub static NANO: &[u8] = blob!("../nano.tagtone");
+
 /// Every model and its name.
-pub static ALL: &[(&str, &[u8])] = &[("small", SMALL)];
+pub static ALL: &[(&str, &[u8])] = &[("small", SMALL), ("nano", NANO)];

@@ -1,16 +1,19 @@
 //! The options that choose a model and how it runs.
 
+use std::borrow::Cow;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tagtone::{Kernel, Model, Precision, Settings};
+use tagtone::{Aspect, Kernel, Model, Precision, Settings};
+
+use crate::output::rounded;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
 pub struct Engine {
-    /// A built-in model's name, or a .tagtone file.
+    /// small, nano, or a .tagtone file.
     #[arg(long, value_name = "NAME|PATH", default_value = "small")]
     model: PathBuf,
 
@@ -52,6 +55,37 @@ impl Engine {
 
 pub fn load(model: &Path, settings: Settings) -> anyhow::Result<Model> {
     Model::load(model, settings).with_context(|| format!("cannot load {}", model.display()))
+}
+
+#[derive(clap::Args)]
+pub struct Confidence {
+    /// Leave out aspects whose confidence, from 0 to 1, is below this.
+    #[arg(long, value_name = "P", default_value = "0", value_parser = parse_share)]
+    min_confidence: f32,
+}
+
+fn parse_share(text: &str) -> anyhow::Result<f32> {
+    let share = text
+        .parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share));
+    share.context("not a number from 0 to 1, such as 0.8")
+}
+
+impl Confidence {
+    /// Judges the confidence as it is printed.
+    pub fn admits(&self, aspect: &Aspect) -> bool {
+        rounded(aspect.confidence) >= self.min_confidence
+    }
+
+    /// The aspects of each text that are confident enough.
+    pub fn analyze(&self, model: &Model, texts: &[Cow<'_, str>]) -> Vec<Vec<Aspect>> {
+        let mut answers = model.analyze_batch(texts.iter().map(AsRef::as_ref));
+        for aspects in &mut answers {
+            aspects.retain(|aspect| self.admits(aspect));
+        }
+        answers
+    }
 }
 
 #[derive(clap::Args)]

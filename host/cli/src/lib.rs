@@ -16,6 +16,7 @@
 
 mod error;
 mod inspection;
+pub mod markup;
 mod model;
 
 pub use error::Error;

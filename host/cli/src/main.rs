@@ -5,6 +5,7 @@ mod engine;
 mod input;
 mod output;
 mod pipeline;
+mod report;
 
 use std::io;
 use std::process::ExitCode;
@@ -13,7 +14,13 @@ use clap::Parser;
 
 /// Reads reviews and says what each praises or faults.
 #[derive(Parser)]
-#[command(version)]
+#[command(
+    name = "tagtone",
+    version,
+    after_help = "Examples:
+  tagtone analyze --text \"Great pizza, rude staff.\"
+  tagtone report reviews.csv -o report.html"
+)]
 struct Arguments {
     #[command(subcommand)]
     command: commands::Command,

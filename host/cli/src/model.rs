@@ -55,13 +55,19 @@ impl Default for Settings {
 
 struct Memory {
     blob: Cow<'static, [u8]>,
+    tables: MutBorrow<Tables>,
+}
+
+/// What is worked out from the blob at load.
+#[derive(Default)]
+struct Tables {
     index: Vec<u16>,
     packed: Vec<u8>,
 }
 
 self_cell! {
     struct OwnedNetwork {
-        owner: MutBorrow<Memory>,
+        owner: Memory,
         #[covariant]
         dependent: Network,
     }
@@ -103,18 +109,13 @@ impl Model {
         bytes: impl Into<Cow<'static, [u8]>>,
         settings: Settings,
     ) -> Result<Self, Error> {
-        let memory = MutBorrow::new(Memory {
+        let memory = Memory {
             blob: bytes.into(),
-            index: Vec::new(),
-            packed: Vec::new(),
-        });
+            tables: MutBorrow::new(Tables::default()),
+        };
         let network = OwnedNetwork::try_new(memory, |memory| {
-            let Memory {
-                blob,
-                index,
-                packed,
-            } = memory.borrow_mut();
-            let blob = Blob::parse(blob)?;
+            let Tables { index, packed } = memory.tables.borrow_mut();
+            let blob = Blob::parse(&memory.blob)?;
             *index = vec![0; blob.vocabulary().index_len()];
             let blob = blob.indexed(index);
             match settings.precision {
@@ -135,6 +136,14 @@ impl Model {
     /// The model's name, shape, provenance and tensors.
     pub fn blob(&self) -> &Blob<'_> {
         self.network.borrow_dependent().blob()
+    }
+
+    /// The bytes of the model's file, unless they are static, as a built-in model's are.
+    pub fn own_bytes(&self) -> Option<&[u8]> {
+        match &self.network.borrow_owner().blob {
+            Cow::Owned(bytes) => Some(bytes),
+            Cow::Borrowed(_) => None,
+        }
     }
 
     /// How it runs.

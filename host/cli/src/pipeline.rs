@@ -1,99 +1,173 @@
-//! Answers batches of records on several threads, and writes the answers in order.
+//! Reads records on one thread, answers batches of them on several, and hands the answers on in order.
 
-use std::io::Write;
-use std::path::PathBuf;
+use std::mem;
 use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::sync::{Arc, Mutex};
-use std::thread;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
+use indicatif::ProgressBar;
 
 use crate::engine::Threads;
-use crate::input::{Reader, Record, Sources};
-use crate::output::Destination;
+use crate::input::{self, Record, Sink, Tally, Wanted};
 
-const CANNOT_WRITE: &str = "cannot write the answers";
+/// A batch is full at this much text, a few hundredths of a second's work, or at this many records.
+const BATCH_BYTES: usize = 16 * 1024;
+const BATCH_RECORDS: usize = 512;
 
-type Answer = anyhow::Result<Vec<u8>>;
-
-/// Taking a batch and queueing a place for its answer happen under one lock, which keeps the order.
-struct Intake {
-    reader: Reader,
-    places: SyncSender<Receiver<Answer>>,
-}
+const THREAD_FAILED: &str = "a thread failed";
 
 /// The options of a command that answers a stream of reviews.
 #[derive(clap::Args)]
 pub struct Pipeline {
     #[command(flatten)]
-    pub sources: Sources,
-
-    /// Write to this file, which is replaced only if the run succeeds.
-    #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
+    threads: Threads,
 
     #[command(flatten)]
-    threads: Threads,
+    pub input: input::Options,
+}
+
+/// What a command does with the records.
+pub trait Job: Send + Sync + 'static {
+    type Answer: Send + 'static;
+
+    /// Sees each record in order. An error makes it a bad row.
+    fn check(&self, _record: &Record) -> anyhow::Result<()> {
+        Ok(())
+    }
+
+    /// Runs on any thread.
+    fn answer(&self, batch: Vec<Record>) -> anyhow::Result<Self::Answer>;
 }
 
 impl Pipeline {
-    /// Writes `heading`, then `answer`'s bytes for each batch.
-    pub fn run(
+    /// Gives the answer for each batch to `take`, in order. Only a few batches a thread are ever in
+    /// memory. No thread is scoped: when `take` fails, the reader may be waiting for input that
+    /// never comes.
+    pub fn run<J: Job>(
         self,
-        heading: &str,
-        answer: impl Fn(&[Record]) -> Answer + Send + Sync + 'static,
-    ) -> anyhow::Result<()> {
-        let mut destination = Destination::open(self.output.as_deref(), &self.sources.files)?;
-        let progress = destination.progress(self.sources.total_bytes());
-        let reader = self.sources.open(progress.clone())?;
-        destination
-            .writer()
-            .write_all(heading.as_bytes())
-            .context(CANNOT_WRITE)?;
-        let outcome = stream(reader, self.threads.count(), destination.writer(), answer);
+        wanted: Wanted,
+        progress: ProgressBar,
+        job: Arc<J>,
+        mut take: impl FnMut(J::Answer) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Tally> {
+        let threads = self.threads.count();
+        let (places, queue) = mpsc::sync_channel(4 * threads);
+        let tray = Arc::new(Tray::default());
+        let mut filler = Filler {
+            tray: tray.clone(),
+            job: job.clone(),
+        };
+        let bar = progress.clone();
+        let reader = spawn(move || {
+            let mut tally = Tally::new(self.input.quiet, bar.clone());
+            (
+                self.input.read(&wanted, &bar, &mut tally, &mut filler),
+                tally,
+            )
+        })?;
+        for places in std::iter::repeat_n(Arc::new(Mutex::new(places)), threads) {
+            let (tray, job) = (tray.clone(), job.clone());
+            spawn(move || while answer_one_batch(&tray, &places, &*job).is_some() {})?;
+        }
+        let taken = queue
+            .into_iter()
+            .try_for_each(|place| take(place.recv().context(THREAD_FAILED)??));
         progress.finish_and_clear();
-        outcome?;
-        destination.finish().context(CANNOT_WRITE)
+        taken?;
+        let (outcome, mut tally) = reader.join().ok().context(THREAD_FAILED)?;
+        ensure!(tray.lock().records.is_empty(), THREAD_FAILED);
+        outcome.inspect_err(|_| tally.print_notes())?;
+        Ok(tally)
     }
 }
 
-/// Only a few batches a thread are ever in memory, since the queue is bounded.
-fn stream(
-    reader: Reader,
-    threads: usize,
-    out: &mut dyn Write,
-    answer: impl Fn(&[Record]) -> Answer + Send + Sync + 'static,
-) -> anyhow::Result<()> {
-    let (places, queue) = mpsc::sync_channel(2 * threads);
-    let shared = Arc::new((Mutex::new(Intake { reader, places }), answer));
-    let mut workers = Vec::new();
-    for shared in std::iter::repeat_n(shared, threads) {
-        // Not scoped: when writing fails, a worker may be waiting for input that never comes.
-        let work = move || while answer_one_batch(&shared.0, &shared.1).is_some() {};
-        workers.push(
-            thread::Builder::new()
-                .spawn(work)
-                .context("cannot start a thread")?,
-        );
-    }
-    for place in queue {
-        let bytes = place.recv().context("a thread failed")??;
-        out.write_all(&bytes)
-            .and_then(|()| out.flush())
-            .context(CANNOT_WRITE)?;
-    }
-    workers
-        .into_iter()
-        .try_for_each(|worker| worker.join().ok().context("a thread failed"))
+fn spawn<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> anyhow::Result<JoinHandle<T>> {
+    thread::Builder::new()
+        .spawn(work)
+        .context("cannot start a thread")
 }
 
-fn answer_one_batch(intake: &Mutex<Intake>, answer: impl Fn(&[Record]) -> Answer) -> Option<()> {
+type Places<T> = Mutex<SyncSender<Receiver<anyhow::Result<T>>>>;
+
+fn answer_one_batch<J: Job>(tray: &Tray, places: &Places<J::Answer>, job: &J) -> Option<()> {
     let (sender, place) = mpsc::channel();
-    let batch = {
-        let mut intake = intake.lock().ok()?;
-        let batch = intake.reader.next()?;
-        intake.places.send(place).ok()?;
-        batch
-    };
-    sender.send(batch.and_then(|batch| answer(&batch))).ok()
+    // Taking a batch and queueing a place for its answer happen under one lock, which keeps the order.
+    let places = places.lock().ok()?;
+    let batch = tray.take()?;
+    places.send(place).ok()?;
+    drop(places);
+    sender.send(job.answer(batch)).ok()
+}
+
+/// The next batch. A free thread takes it however little it holds, so a line that is typed is
+/// answered at once, while a file gives full batches.
+#[derive(Default)]
+struct Tray {
+    contents: Mutex<Contents>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct Contents {
+    records: Vec<Record>,
+    bytes: usize,
+    is_last: bool,
+}
+
+impl Tray {
+    fn lock(&self) -> MutexGuard<'_, Contents> {
+        self.contents.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn wait_while(&self, condition: impl Fn(&mut Contents) -> bool) -> MutexGuard<'_, Contents> {
+        self.changed
+            .wait_while(self.lock(), condition)
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn take(&self) -> Option<Vec<Record>> {
+        let mut contents =
+            self.wait_while(|contents| contents.records.is_empty() && !contents.is_last);
+        contents.bytes = 0;
+        self.changed.notify_all();
+        Some(mem::take(&mut contents.records)).filter(|records| !records.is_empty())
+    }
+}
+
+/// The reader's side of the tray.
+struct Filler<J> {
+    tray: Arc<Tray>,
+    job: Arc<J>,
+}
+
+impl<J: Job> Sink for Filler<J> {
+    fn check(&mut self, record: &Record) -> anyhow::Result<()> {
+        self.job.check(record)
+    }
+
+    fn take(&mut self, record: Record) -> anyhow::Result<()> {
+        let mut contents = self.tray.wait_while(|contents| {
+            contents.bytes >= BATCH_BYTES || contents.records.len() >= BATCH_RECORDS
+        });
+        let beside = record
+            .values
+            .iter()
+            .map(|value| input::cell_text(value).len());
+        contents.bytes += record.text.len() + beside.sum::<usize>();
+        contents.records.push(record);
+        if contents.records.len() == 1 {
+            self.tray.changed.notify_all();
+        }
+        Ok(())
+    }
+}
+
+impl<J> Drop for Filler<J> {
+    fn drop(&mut self) {
+        self.tray.lock().is_last = true;
+        self.tray.changed.notify_all();
+    }
 }

@@ -2,14 +2,9 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
 use serde_json::json;
-use tagtone_tests::Sandbox;
+use tagtone_tests::{Sandbox, utf16};
 
 use crate::{TO_JSON, aspects, reviews};
-
-pub fn utf16(text: &str) -> Vec<u8> {
-    let units = [0xFEFF].into_iter().chain(text.encode_utf16());
-    units.flat_map(u16::to_le_bytes).collect()
-}
 
 #[test]
 fn the_same_reviews_in_any_form_give_the_same_answers() {
@@ -91,7 +86,7 @@ fn bad_input_is_named_by_file_and_line_after_the_good_rows() {
         (b"[1]", "JSON object"),
         (b"{\"stars\": 5}", "--column"),
         (b"{\"text\": [\"x\"]}", "not a string"),
-        (b"{\"text\": \"caf\xE9\"}", "UTF-8"),
+        (b"{\"text\": \"caf\xE9\"}", "--encoding"),
         (&too_long, "10 MB"),
     ] {
         sandbox.write("bad.jsonl", [good, line].concat());

@@ -1,10 +1,12 @@
 //! The `tagtone` command as a user runs it.
 
 mod ccg;
+mod exports;
 mod input;
 mod lexicon;
 mod models;
 mod output;
+mod report;
 mod shipped;
 mod tools;
 

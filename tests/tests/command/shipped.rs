@@ -13,7 +13,7 @@ fn the_readme_example_holds_on_every_kernel_and_precision() {
         ["int8", "f16"]
             .map(|precision| format!(" --kernel {} --precision {precision}", kernel.name()))
     });
-    for options in chosen.chain(["".into(), " --model small".into()]) {
+    for options in chosen.chain(["".into(), " --model nano".into()]) {
         let run = Sandbox::default().run_on_text(&format!("analyze --format jsonl{options}"), text);
         let review = &run.json()[0];
         let found: Vec<_> = aspects(review)
@@ -40,5 +40,5 @@ fn a_model_is_known_by_name_and_a_wrong_name_lists_the_right_ones() {
     );
     sandbox
         .run("analyze --text x --model large")
-        .assert_refused(&["large", "small"]);
+        .assert_refused(&["large", "small, nano"]);
 }

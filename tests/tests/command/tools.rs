@@ -45,6 +45,17 @@ fn bench_names_the_kernel_and_counts_sentences() {
 }
 
 #[test]
+fn completions_know_the_subcommands_and_their_options() {
+    for shell in ["bash", "zsh", "fish"] {
+        let run = Sandbox::default().run(&format!("completions {shell}"));
+        assert!(
+            run.text().contains("report") && run.out.contains("date-order"),
+            "{shell}"
+        );
+    }
+}
+
+#[test]
 fn supertag_gives_each_word_a_category() {
     let run = Sandbox::default().run_on_text("supertag --model toy.tagtone", "The wi-fi is great.");
     let tagged: Vec<_> = run

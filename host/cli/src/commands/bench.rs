@@ -11,7 +11,7 @@ use tagtone::Kernel;
 use tagtone_core::text::{sentences, words};
 
 use crate::engine::Engine;
-use crate::input::Sources;
+use crate::input::{self, Record, Sink, Tally, Wanted};
 use crate::output::{Summary, for_terminal};
 
 /// Made-up sentences of about the length that reviews have.
@@ -24,10 +24,8 @@ const MOST_SENTENCES: usize = 2000;
 #[command(mut_arg("files", |files| files.help(format!(
     "Files of reviews, whose first {MOST_SENTENCES} sentences are timed [default: a built-in sample]"
 ))))]
+#[command(after_help = "Example:\n  tagtone bench reviews.txt --kernel avx2")]
 pub struct Arguments {
-    #[command(flatten)]
-    sources: Sources,
-
     /// The least time to spend on each of the two measurements.
     #[arg(long, default_value = "1", value_parser = parse_seconds)]
     seconds: Duration,
@@ -35,6 +33,9 @@ pub struct Arguments {
     /// How to write the result.
     #[arg(long, default_value = "pretty")]
     format: Summary,
+
+    #[command(flatten)]
+    input: input::Options,
 
     #[command(flatten)]
     engine: Engine,
@@ -46,7 +47,7 @@ fn parse_seconds(text: &str) -> anyhow::Result<Duration> {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let model = arguments.engine.load()?;
-    let texts = read_sentences(arguments.sources)?;
+    let texts = read_sentences(&arguments.input)?;
     let texts = || texts.iter().map(String::as_str);
     let count = texts().count();
     ensure!(count > 0, "there is no sentence to time");
@@ -106,25 +107,36 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn read_sentences(sources: Sources) -> anyhow::Result<Vec<String>> {
-    if sources.is_empty() {
+fn read_sentences(input: &input::Options) -> anyhow::Result<Vec<String>> {
+    if input.is_empty() {
         return Ok(SAMPLE.lines().map(String::from).collect());
     }
-    let mut found = Vec::new();
-    for batch in sources.open(ProgressBar::hidden())? {
-        for record in batch? {
-            let room = MOST_SENTENCES - found.len();
-            found.extend(
-                sentences(&record.text)
-                    .take(room)
-                    .map(|range| record.text[range].to_owned()),
-            );
-        }
-        if found.len() == MOST_SENTENCES {
-            break;
-        }
+    let (mut found, progress) = (FirstSentences(Vec::new()), ProgressBar::hidden());
+    let outcome = input.read(
+        &Wanted::default(),
+        &progress,
+        &mut Tally::new(true, progress.clone()),
+        &mut found,
+    );
+    if found.0.len() < MOST_SENTENCES {
+        outcome?;
     }
-    Ok(found)
+    Ok(found.0)
+}
+
+struct FirstSentences(Vec<String>);
+
+impl Sink for FirstSentences {
+    fn take(&mut self, Record { text, .. }: Record) -> anyhow::Result<()> {
+        let room = MOST_SENTENCES - self.0.len();
+        self.0.extend(
+            sentences(&text)
+                .take(room)
+                .map(|range| text[range].to_owned()),
+        );
+        ensure!(self.0.len() < MOST_SENTENCES, "enough has been read");
+        Ok(())
+    }
 }
 
 fn time<T>(work: impl FnOnce() -> T) -> Duration {

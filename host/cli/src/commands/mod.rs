@@ -3,9 +3,11 @@
 mod analyze;
 mod bench;
 mod ccg;
+mod completions;
 mod eval;
 mod lexicon;
 mod model;
+mod report;
 mod supertag;
 
 use std::process::ExitCode;
@@ -14,6 +16,8 @@ use std::process::ExitCode;
 pub enum Command {
     /// Find what each review praises or faults.
     Analyze(analyze::Arguments),
+    /// Rank what customers praise and fault, in the terminal and on a page.
+    Report(report::Arguments),
     /// Score a model against labelled reviews.
     Eval(eval::Arguments),
     /// Measure sentences a second on one core.
@@ -26,12 +30,16 @@ pub enum Command {
     Ccg(ccg::Arguments),
     /// Derive CCG categories and lexicons from dependency treebanks.
     Lexicon(lexicon::Arguments),
+    /// Print a script that completes these commands in a shell.
+    Completions(completions::Arguments),
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Analyze(arguments) => analyze::run(arguments)?,
+            Self::Report(arguments) => report::run(arguments)?,
+            Self::Completions(arguments) => completions::run(arguments)?,
             Self::Eval(arguments) => eval::run(arguments)?,
             Self::Bench(arguments) => bench::run(arguments)?,
             Self::Model(arguments) => model::run(arguments)?,

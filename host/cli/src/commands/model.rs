@@ -19,7 +19,7 @@ pub struct Arguments {
 enum Action {
     /// Check a model, and print its shape and provenance.
     Info {
-        /// A built-in model's name, or a .tagtone file.
+        /// small, nano, or a .tagtone file.
         #[arg(default_value = "small")]
         model: PathBuf,
 

@@ -3,21 +3,22 @@
 use std::io::Write;
 
 use anyhow::ensure;
-use tagtone::Input;
+use tagtone::{Input, Model};
 
 use crate::engine::Engine;
-use crate::output::for_terminal;
-use crate::pipeline::Pipeline;
+use crate::input::{Record, Wanted};
+use crate::output::{Printing, for_terminal};
+use crate::pipeline::Job;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tagtone supertag --text \"The staff ignored us.\"")]
 pub struct Arguments {
-    #[command(flatten)]
-    pipeline: Pipeline,
-
     /// Read each review as one sentence, split into words at spaces.
     #[arg(long)]
     words: bool,
+
+    #[command(flatten)]
+    printing: Printing,
 
     #[command(flatten)]
     engine: Engine,
@@ -25,7 +26,7 @@ pub struct Arguments {
 
 pub fn run(
     Arguments {
-        pipeline,
+        mut printing,
         words,
         engine,
     }: Arguments,
@@ -35,9 +36,27 @@ pub fn run(
         !model.blob().supertags().is_empty(),
         "this model was trained without supertags"
     );
-    pipeline.run("", move |batch| {
+    printing.pipeline.input.keep_markup |= words;
+    printing.run(Wanted::default(), Tagging { model, words }, |_| {
+        Ok(Vec::new())
+    })
+}
+
+struct Tagging {
+    model: Model,
+    words: bool,
+}
+
+impl Job for Tagging {
+    type Answer = Vec<u8>;
+
+    fn answer(&self, batch: Vec<Record>) -> anyhow::Result<Vec<u8>> {
         let texts = batch.iter().map(|record| record.text.as_str());
-        let inspections = model.inspect(texts.map(if words { Input::Words } else { Input::Text }));
+        let inspections = self.model.inspect(texts.map(if self.words {
+            Input::Words
+        } else {
+            Input::Text
+        }));
         let mut out = Vec::new();
         for (record, inspection) in batch.iter().zip(inspections) {
             let tagged = inspection.words.into_iter().map(|word| {
@@ -54,5 +73,5 @@ pub fn run(
             )?;
         }
         Ok(out)
-    })
+    }
 }

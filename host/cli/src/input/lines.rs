@@ -1,70 +1,87 @@
-//! Splits a stream into lines of text.
+//! Splits a stream into numbered lines.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
-use anyhow::{anyhow, ensure};
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use anyhow::{Context, ensure};
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
-const MAX_LINE_BYTES: usize = 10_000_000;
+use super::{Place, limits};
 
-/// The lines of UTF-8, or of UTF-16 with a byte-order mark, that end in LF, CRLF or CR.
-pub struct Lines {
-    source: BufReader<DecodeReaderBytes<Box<dyn Read + Send>, Vec<u8>>>,
+const BUFFER_BYTES: usize = 64 * 1024;
+
+pub const NOT_UTF8: &str =
+    "not UTF-8 text: name its encoding with --encoding, such as --encoding windows-1252";
+
+/// A line that ended in LF, CRLF or CR, without its ending.
+#[derive(Clone)]
+pub struct Line {
+    /// From 1.
+    pub number: usize,
+    pub bytes: Vec<u8>,
+}
+
+impl Line {
+    pub fn is_blank(&self) -> bool {
+        self.bytes.trim_ascii().is_empty()
+    }
+
+    pub fn text(&self) -> anyhow::Result<&str> {
+        str::from_utf8(&self.bytes).ok().context(NOT_UTF8)
+    }
+}
+
+pub struct Lines<'a> {
+    source: Box<dyn BufRead + 'a>,
     number: usize,
     /// Whether the last line ended in CR, so that an LF now is the rest of its ending.
     after_return: bool,
+}
+
+/// The bytes as UTF-8. A byte-order mark says what they are, or else `encoding` does. With neither
+/// they pass as they are, so that a fault is found on its line.
+pub fn decoded<'a>(
+    source: impl Read + 'a,
+    encoding: Option<&'static Encoding>,
+) -> Box<dyn BufRead + 'a> {
+    let decoded = DecodeReaderBytesBuilder::new()
+        .encoding(encoding.filter(|&encoding| encoding != encoding_rs::UTF_8))
+        .bom_override(true)
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(source);
+    Box::new(BufReader::with_capacity(BUFFER_BYTES, decoded))
+}
+
+/// Takes what has arrived of a text, waiting for no more than its first line.
+pub fn head(text: &mut dyn BufRead) -> io::Result<Vec<u8>> {
+    let mut head = Vec::new();
+    while head.len() < BUFFER_BYTES && !head.trim_ascii_start().iter().any(ends_line) {
+        let arrived = text.fill_buf()?;
+        let count = arrived.len();
+        if count == 0 {
+            break;
+        }
+        head.extend_from_slice(arrived);
+        text.consume(count);
+    }
+    Ok(head)
 }
 
 fn ends_line(byte: &u8) -> bool {
     matches!(byte, b'\n' | b'\r')
 }
 
-impl Lines {
-    pub fn new(source: Box<dyn Read + Send>) -> Self {
-        let decoded = DecodeReaderBytesBuilder::new()
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(source);
+impl<'a> Lines<'a> {
+    pub fn new(source: Box<dyn BufRead + 'a>) -> Self {
         Self {
-            source: BufReader::with_capacity(64 * 1024, decoded),
+            source,
             number: 0,
             after_return: false,
         }
     }
 
-    /// The number of the line last read, from 1, counting blank ones.
-    pub fn number(&self) -> usize {
-        self.number
-    }
-
-    /// Whether [`Lines::next`] would return without waiting for more input.
-    pub fn has_line_ready(&self) -> bool {
-        self.source
-            .buffer()
-            .trim_ascii_start()
-            .iter()
-            .any(ends_line)
-    }
-
-    /// The next line that is not blank.
-    pub fn next(&mut self) -> anyhow::Result<Option<String>> {
-        while let Some(line) = self.next_bytes()? {
-            ensure!(
-                !line.contains(&0),
-                "holds a zero byte, so it is not UTF-8 text: save the file as UTF-8"
-            );
-            if !line.trim_ascii().is_empty() {
-                let line = String::from_utf8(line);
-                return line
-                    .map(Some)
-                    .map_err(|_| anyhow!("not UTF-8 text: save the file as UTF-8"));
-            }
-        }
-        Ok(None)
-    }
-
-    fn next_bytes(&mut self) -> anyhow::Result<Option<Vec<u8>>> {
-        self.number += 1;
+    fn read(&mut self) -> anyhow::Result<Option<Vec<u8>>> {
         if self.after_return && self.source.fill_buf()?.starts_with(b"\n") {
             self.source.consume(1);
         }
@@ -78,10 +95,10 @@ impl Lines {
             let end = buffer.iter().position(ends_line);
             let length = end.unwrap_or(buffer.len());
             line.extend_from_slice(&buffer[..length]);
+            limits::check_record(line.len())?;
             ensure!(
-                line.len() <= MAX_LINE_BYTES,
-                "longer than the limit of {} MB for a line",
-                MAX_LINE_BYTES / 1_000_000
+                self.number > 1 || !line.contains(&0),
+                "holds zero bytes, so it is not UTF-8 text: if it is UTF-16, pass --encoding utf-16le"
             );
             self.after_return = buffer.get(length) == Some(&b'\r');
             self.source.consume(length + usize::from(end.is_some()));
@@ -89,5 +106,16 @@ impl Lines {
                 return Ok(Some(line));
             }
         }
+    }
+}
+
+impl Iterator for Lines<'_> {
+    type Item = anyhow::Result<Line>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.number += 1;
+        let number = self.number;
+        let bytes = self.read().context(Place(number)).transpose()?;
+        Some(bytes.map(|bytes| Line { number, bytes }))
     }
 }

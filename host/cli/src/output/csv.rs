@@ -5,6 +5,7 @@ use std::io::Write;
 use super::escape::for_cell;
 use super::review::Term;
 use super::{Detail, Review};
+use crate::input::cell_text;
 
 /// A spreadsheet's cell holds no more. A longer review stands only in its first row, since
 /// repeating it for every aspect would make the table grow with the square of its length.
@@ -23,13 +24,21 @@ fn aspect_columns(detail: Detail) -> &'static [&'static str] {
     if detail.explain { &ALL } else { &ALL[..5] }
 }
 
-pub fn heading(detail: Detail, names_files: bool) -> String {
-    let file = if names_files { "file," } else { "" };
-    let labels = if detail.words { ",labels" } else { "" };
-    format!(
-        "{file}row,text{labels},{}\n",
-        aspect_columns(detail).join(",")
-    )
+pub fn heading(detail: Detail, names_files: bool, kept: &[String]) -> anyhow::Result<Vec<u8>> {
+    let mut ours = Vec::from_iter(names_files.then_some("file"));
+    ours.extend(["row", "text"]);
+    ours.extend(detail.words.then_some("labels"));
+    ours.extend(aspect_columns(detail));
+    let kept =
+        kept.iter().map(
+            |name| match ours.iter().any(|our| our.eq_ignore_ascii_case(name)) {
+                true => format!("input {name}"),
+                false => for_cell(name),
+            },
+        );
+    let mut table = csv::Writer::from_writer(Vec::new());
+    table.write_record(ours.iter().map(|&name| name.into()).chain(kept))?;
+    Ok(table.into_inner()?)
 }
 
 pub fn write(reviews: &[Review<'_>], detail: Detail, out: impl Write) -> anyhow::Result<()> {
@@ -40,14 +49,25 @@ pub fn write(reviews: &[Review<'_>], detail: Detail, out: impl Write) -> anyhow:
         let labels = review.words.iter().map(|words| words.labels.join(" "));
         let mut content: Vec<_> = [for_cell(review.text)].into_iter().chain(labels).collect();
 
+        let mut kept: Vec<_> = review
+            .columns
+            .values
+            .iter()
+            .map(|value| for_cell(&cell_text(value)))
+            .collect();
+
         let mut aspects: Vec<_> = review.aspects.iter().map(cells).collect();
         if aspects.is_empty() {
             aspects.push(vec![String::new(); aspect_columns(detail).len()]);
         }
         for aspect in &aspects {
-            table.write_record(place.iter().chain(&content).chain(aspect))?;
-            if review.text.len() > LONGEST_REPEATED_TEXT {
-                content.fill(String::new());
+            table.write_record(place.iter().chain(&content).chain(aspect).chain(&kept))?;
+            for cell in content
+                .iter_mut()
+                .chain(&mut kept)
+                .filter(|cell| cell.len() > LONGEST_REPEATED_TEXT)
+            {
+                cell.clear();
             }
         }
     }

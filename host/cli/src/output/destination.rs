@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use atomic_write_file::AtomicWriteFile;
-use indicatif::{ProgressBar, ProgressStyle};
 
 pub enum Destination {
     StandardOutput(io::Stdout),
@@ -41,14 +40,8 @@ impl Destination {
         Ok(Self::File(AtomicWriteFile::open(path)?))
     }
 
-    /// A bar on standard error, unless the answers themselves are scrolling past.
-    pub fn progress(&self, total_bytes: Option<u64>) -> ProgressBar {
-        let scrolls = matches!(self, Self::StandardOutput(out) if out.is_terminal());
-        let Some(total) = total_bytes.filter(|_| !scrolls) else {
-            return ProgressBar::hidden();
-        };
-        let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left");
-        ProgressBar::new(total).with_style(style.expect("the template is valid"))
+    pub fn is_terminal(&self) -> bool {
+        matches!(self, Self::StandardOutput(out) if out.is_terminal())
     }
 
     pub fn writer(&mut self) -> &mut dyn Write {
@@ -57,6 +50,12 @@ impl Destination {
             Self::File(file) => file,
             Self::Device(device) => device,
         }
+    }
+
+    /// Whoever reads a pipe sees the bytes at once.
+    pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.writer().write_all(bytes)?;
+        self.writer().flush()
     }
 
     pub fn finish(mut self) -> io::Result<()> {

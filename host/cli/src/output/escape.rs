@@ -15,7 +15,10 @@ pub fn for_terminal(text: &str) -> String {
 
 /// Keeps tabs and line feeds, and puts an apostrophe before what a spreadsheet would calculate.
 pub fn for_cell(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with('\t');
+    let is_number =
+        text.ends_with(|last: char| last.is_ascii_digit()) && text.parse::<f64>().is_ok();
+    let is_formula =
+        !is_number && text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with('\t');
     let shown = |(at, character)| match character {
         '\t' | '\n' => character,
         '\r' if text[at..].starts_with("\r\n") => character,

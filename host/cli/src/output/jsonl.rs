@@ -5,10 +5,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
-use super::Review;
-
-pub fn write(review: &Review<'_>, out: &mut impl Write) -> io::Result<()> {
-    review.serialize(&mut Serializer::with_formatter(&mut *out, Escaping))?;
+pub fn write(value: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
+    value.serialize(&mut Serializer::with_formatter(&mut *out, Escaping))?;
     writeln!(out)
 }
 

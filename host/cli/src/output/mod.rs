@@ -5,11 +5,14 @@ mod destination;
 mod escape;
 mod jsonl;
 mod pretty;
+mod printing;
 mod review;
 
 pub use destination::Destination;
-pub use escape::for_terminal;
-pub use review::{Detail, Offsets, Review};
+pub use escape::{for_cell, for_terminal};
+pub use jsonl::write as write_json_line;
+pub use printing::Printing;
+pub use review::{Detail, Offsets, Review, rounded};
 
 /// How a command writes a few figures.
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -33,10 +36,15 @@ pub enum Format {
 
 impl Format {
     /// What comes before the first review.
-    pub fn heading(self, detail: Detail, names_files: bool) -> String {
+    pub fn heading(
+        self,
+        detail: Detail,
+        names_files: bool,
+        kept: &[String],
+    ) -> anyhow::Result<Vec<u8>> {
         match self {
-            Self::Csv => csv::heading(detail, names_files),
-            Self::Pretty | Self::Jsonl => String::new(),
+            Self::Csv => csv::heading(detail, names_files, kept),
+            Self::Pretty | Self::Jsonl => Ok(Vec::new()),
         }
     }
 

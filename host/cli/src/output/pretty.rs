@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Review, for_terminal};
+use crate::input::cell_text;
 
 /// Longer terms stick out, so that one does not push all the others aside.
 const ALIGNED_WIDTH: usize = 32;
@@ -12,6 +13,14 @@ pub fn write(review: &Review<'_>, out: &mut impl Write) -> io::Result<()> {
         write!(out, "{}:", for_terminal(file))?;
     }
     writeln!(out, "{}: {}", review.row, for_terminal(review.text))?;
+    for (name, value) in review.columns.names.iter().zip(review.columns.values) {
+        writeln!(
+            out,
+            "   [{}: {}]",
+            for_terminal(name),
+            for_terminal(&cell_text(value))
+        )?;
+    }
     if let Some(words) = &review.words {
         let tagged = words
             .words

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::Value;
 use tagtone::{Aspect, Inspection};
 
 use crate::input::Record;
@@ -34,6 +35,26 @@ pub struct Review<'a> {
     pub(super) aspects: Vec<Term<'a>>,
     #[serde(flatten)]
     pub(super) words: Option<Words<'a>>,
+    #[serde(skip_serializing_if = "Columns::is_empty")]
+    pub(super) columns: Columns<'a>,
+}
+
+/// The input's columns that are carried along.
+pub(super) struct Columns<'a> {
+    pub(super) names: &'a [String],
+    pub(super) values: &'a [Value],
+}
+
+impl Columns<'_> {
+    fn is_empty(&self) -> bool {
+        self.names.is_empty()
+    }
+}
+
+impl Serialize for Columns<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.names.iter().zip(self.values))
+    }
 }
 
 #[derive(Serialize)]
@@ -72,7 +93,14 @@ pub(super) struct Words<'a> {
 
 impl<'a> Review<'a> {
     pub fn new(record: &'a Record, aspects: &[Aspect], offsets: Offsets) -> Self {
-        let Record { file, row, text } = record;
+        let Record {
+            file,
+            row,
+            text,
+            names,
+            values,
+            ..
+        } = record;
         let mut cursor = Cursor::new(text, offsets);
         let term = |aspect: &Aspect| {
             let (term, start, end) = cursor.locate(aspect.range());
@@ -93,6 +121,7 @@ impl<'a> Review<'a> {
             text,
             aspects,
             words: None,
+            columns: Columns { names, values },
         }
     }
 
@@ -160,7 +189,7 @@ impl Reasons<'_> {
 }
 
 /// More digits would be noise.
-fn rounded(share: f32) -> f32 {
+pub fn rounded(share: f32) -> f32 {
     (share * 1000.0).round() / 1000.0
 }
 
