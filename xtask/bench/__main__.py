@@ -109,7 +109,8 @@ def main(arguments: argparse.Namespace, folder: Path) -> None:
     name = next(iter(re.findall(r"^model name\s*: (.*)", cpu, re.M)), os.uname().machine)
     results = "\n\n".join(
         [
-            f"One core of {name} ({processor}). `{arguments.model.name}` on {len(test):,} sentences of {pieces / len(test):.1f} pieces on average.",
+            f"One core of {name} ({processor}). `{arguments.model.name}` on {len(test):,} sentences "
+            f"of {pieces / len(test):.1f} pieces on average.",
             page.figures(contenders, f16[0]),
             page.ratios(list(matches)),
             page.table(["Tagtone int8", ""], others),
