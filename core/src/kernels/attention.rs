@@ -199,12 +199,9 @@ impl WeighedValues<'_> {
         first_line: usize,
     ) -> usize {
         let mut sums = [[simd.splat(0.0); LINES]; QUERIES];
-        let mut at = first_line;
+        let mut rest = &self.values[first_line..];
         for score in self.scores {
-            let (values, weights) = (
-                &self.values[at..at + LINES],
-                &score[first_query..][..QUERIES],
-            );
+            let (values, weights) = (&rest[..LINES], &score[first_query..][..QUERIES]);
             unrolled!(query in ..QUERIES => {
                 let weight = simd.splat(weights[query]);
                 unrolled!(line in ..LINES => {
@@ -212,34 +209,43 @@ impl WeighedValues<'_> {
                     sums[query][line] = simd.mul_add(value, weight, sums[query][line]);
                 });
             });
-            at += self.stride;
+            rest = rest.get(self.stride..).unwrap_or_default();
         }
 
+        // A call between the loop and the last use of a sum would move them all out of registers.
+        let mut results = [[[0.0; LANES]; LINES]; QUERIES];
+        let inverses = &self.inverse_totals[first_query..][..QUERIES];
+        unrolled!(query in ..QUERIES => {
+            unrolled!(line in ..LINES => {
+                let result = simd.mul(sums[query][line], simd.splat(inverses[query]));
+                results[query][line] = simd.store(result);
+            });
+        });
+
+        // A head may share its first and last lines with its neighbours.
         let first_column = first_line * LANES;
         let lanes = self.columns.start.saturating_sub(first_column)
             ..(self.columns.end - first_column).min(LINES * LANES);
-        unrolled!(query in ..QUERIES => {
-            let at = (first_query + query) * self.stride + first_line;
-            if let Some(out) = self.out.get_mut(at..at + LINES) {
-                let inverse = simd.splat(self.inverse_totals[first_query + query]);
-                let mut results = [[0.0; LANES]; LINES];
-                unrolled!(line in ..LINES => {
-                    results[line] = simd.store(simd.mul(sums[query][line], inverse));
-                });
-                if lanes.len() == LINES * LANES {
-                    out.copy_from_slice(&results);
-                } else {
-                    copy_lanes(results, lanes.clone(), out);
+        let mut at = first_query * self.stride + first_line;
+        for results in &results {
+            let Some(out) = self.out.get_mut(at..at + LINES) else {
+                break;
+            };
+            if lanes.len() == LINES * LANES {
+                for line in 0..LINES {
+                    out[line] = simd.store(simd.load(&results[line]));
                 }
+            } else {
+                copy_lanes(results, lanes.clone(), out);
             }
-        });
+            at += self.stride;
+        }
         QUERIES
     }
 }
 
-/// For a head that shares a line with its neighbour.
 #[cold]
-fn copy_lanes<const LINES: usize>(from: [Line; LINES], lanes: Range<usize>, to: &mut [Line]) {
+fn copy_lanes(from: &[Line], lanes: Range<usize>, to: &mut [Line]) {
     to.as_flattened_mut()[lanes.clone()].copy_from_slice(&from.as_flattened()[lanes]);
 }
 

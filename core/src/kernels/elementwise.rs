@@ -73,7 +73,7 @@ impl Normalize<'_> {
         }
         unrolled!(row in ..N => {
             let mean = simd.sum(means[row]) * share;
-            if columns % LANES != 0 {
+            if !columns.is_multiple_of(LANES) {
                 // Padding that equals the mean adds nothing to the variance.
                 rows[row].as_flattened_mut()[columns..].fill(mean);
             }
