@@ -1,8 +1,12 @@
 //! Development tasks, run as `cargo xtask`.
 
+mod answers;
 mod bench;
+mod c;
 mod cross;
 mod data;
+mod firmware;
+mod flash;
 mod paper;
 mod shell;
 mod targets;
@@ -28,6 +32,14 @@ enum Task {
     Cross(cross::Arguments),
     /// Prints our tables beside a paper's.
     Paper(paper::Arguments),
+    /// Builds a board's image, and runs or checks it under QEMU.
+    Firmware(firmware::Arguments),
+    /// Puts an image on a board.
+    Flash(flash::Arguments),
+    /// Writes the C header.
+    Header(c::header::Arguments),
+    /// Installs the C library, and runs its examples on the host and under QEMU.
+    C(c::examples::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -39,5 +51,9 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(arguments) => bench::race(arguments),
         Task::Cross(arguments) => cross::check(arguments),
         Task::Paper(arguments) => paper::run(arguments),
+        Task::Firmware(arguments) => firmware::run(arguments),
+        Task::Flash(arguments) => flash::run(arguments),
+        Task::Header(arguments) => c::header::run(arguments),
+        Task::C(arguments) => c::examples::check(arguments),
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh32::xxh32;
 
-use super::{Dimensions, FORMAT_VERSION, Metadata};
+use super::{Dimensions, FORMAT_VERSION, Layout, Metadata};
 use crate::Error;
 use crate::decode::{Calibration, LABELS};
 
@@ -12,8 +12,10 @@ const MAGIC: &[u8; 8] = b"TAGTONE\0";
 /// The magic, then the version, the length and the checksum.
 pub(super) const PREAMBLE_BYTES: usize = MAGIC.len() + 3 * size_of::<u32>();
 
-/// Every tensor is fp16, row by row.
-const F16_LAYOUT: u8 = 0;
+/// Changes the first byte of the header, in a blob that is yet to be sealed.
+pub(super) fn set_layout(blob: &mut [u8], layout: Layout) {
+    blob[PREAMBLE_BYTES] = layout as u8;
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Preamble {
@@ -86,7 +88,7 @@ impl<'a> Header<'a> {
             vocabulary,
             supertags,
         } = *metadata;
-        let (layout, labels) = (F16_LAYOUT, LABELS);
+        let (layout, labels) = (Layout::F16 as u8, LABELS);
         Self {
             layout,
             dimensions,
@@ -100,11 +102,13 @@ impl<'a> Header<'a> {
     }
 
     /// Reads the header that starts `body`, and gives the bytes that follow it.
-    pub(super) fn read(body: &'a [u8]) -> Result<(Metadata<'a>, &'a [u8]), Error> {
+    pub(super) fn read(body: &'a [u8]) -> Result<(Metadata<'a>, Layout, &'a [u8]), Error> {
         // Another layout may add fields, so its tag is judged before the rest is read.
-        if let Some(&layout) = body.first().filter(|&&layout| layout != F16_LAYOUT) {
-            return Err(Error::Layout(layout));
-        }
+        let layout = match body.first() {
+            None | Some(0) => Layout::F16,
+            Some(1) => Layout::Int8,
+            Some(&other) => return Err(Error::Layout(other)),
+        };
         let (header, rest) = postcard::take_from_bytes::<Self>(body)
             .map_err(|_| Error::Malformed("its header cannot be read"))?;
         if header.labels != LABELS {
@@ -128,6 +132,7 @@ impl<'a> Header<'a> {
                 vocabulary,
                 supertags,
             },
+            layout,
             rest,
         ))
     }

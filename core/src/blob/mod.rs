@@ -5,12 +5,14 @@
 
 mod dimensions;
 mod header;
+mod int8;
 mod tensor;
 #[cfg(test)]
 mod tests;
 mod write;
 
 pub use dimensions::Dimensions;
+pub use int8::Layout;
 pub(crate) use tensor::Part;
 pub use tensor::{Half, Shape, Tensor};
 
@@ -19,6 +21,7 @@ use crate::decode::Calibration;
 use crate::strings::Strings;
 use crate::text::Vocabulary;
 use header::{Header, PREAMBLE_BYTES, Preamble};
+use int8::Int8Shape;
 use tensor::Offsets;
 
 /// The version of the format that this build writes.
@@ -70,7 +73,10 @@ pub struct Blob<'a> {
     metadata: Metadata<'a>,
     vocabulary: Vocabulary<'a>,
     supertags: Strings<'a>,
+    layout: Layout,
     offsets: Offsets,
+    /// All the bytes before the tensors.
+    head: &'a [u8],
     tensors: &'a [u8],
     preamble: Preamble,
 }
@@ -79,13 +85,13 @@ impl<'a> Blob<'a> {
     /// Checks and reads a blob that fills `bytes` exactly. Nothing is copied.
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
         let (preamble, body) = Preamble::read(bytes)?;
-        let (metadata, after_header) = Header::read(body)?;
+        let (metadata, layout, after_header) = Header::read(body)?;
         let (vocabulary, supertags) = metadata.checked_tables()?;
-        let offsets = Offsets::new(&metadata.dimensions);
+        let offsets = Offsets::new(&metadata.dimensions, layout);
         let header_end = PREAMBLE_BYTES + body.len() - after_header.len();
-        let tensors = bytes
-            .get(header_end.next_multiple_of(ALIGNMENT)..)
-            .filter(|tensors| tensors.len() == offsets.total_bytes)
+        let (head, tensors) = bytes
+            .split_at_checked(header_end.next_multiple_of(ALIGNMENT))
+            .filter(|(_, tensors)| tensors.len() == offsets.total_bytes)
             .ok_or(Error::Malformed(
                 "its tensors do not have the size that its dimensions give",
             ))?;
@@ -93,7 +99,9 @@ impl<'a> Blob<'a> {
             metadata,
             vocabulary,
             supertags,
+            layout,
             offsets,
+            head,
             tensors,
             preamble,
         })
@@ -117,6 +125,11 @@ impl<'a> Blob<'a> {
         &self.metadata.dimensions
     }
 
+    /// How the weights are stored.
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
     /// The word pieces.
     pub fn vocabulary(&self) -> Vocabulary<'a> {
         self.vocabulary
@@ -138,9 +151,10 @@ impl<'a> Blob<'a> {
     }
 
     /// The values of one of [`Dimensions::tensors`], row by row. A tensor of a layer that this
-    /// model lacks is empty.
+    /// model lacks is empty, and so is one that it stores as int8.
     pub fn tensor(&self, tensor: Tensor) -> &'a [Half] {
-        if tensor.layer >= self.dimensions().layers {
+        let is_int8 = Int8Shape::of(tensor, self.dimensions(), self.layout).is_some();
+        if is_int8 || tensor.layer >= self.dimensions().layers {
             return &[];
         }
         let length = tensor.shape(self.dimensions()).count() * size_of::<Half>();

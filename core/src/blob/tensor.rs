@@ -5,7 +5,8 @@ use core::fmt;
 use bytemuck::{Pod, Zeroable};
 use half::f16;
 
-use super::{ALIGNMENT, Dimensions};
+use super::int8::Int8Shape;
+use super::{ALIGNMENT, Dimensions, Layout};
 use crate::decode::LABELS;
 use crate::text::Case;
 
@@ -157,8 +158,10 @@ impl Tensor {
         self.part.entry().2(dimensions)
     }
 
-    fn padded_bytes(self, dimensions: &Dimensions) -> usize {
-        (self.shape(dimensions).count() * size_of::<Half>()).next_multiple_of(ALIGNMENT)
+    fn padded_bytes(self, dimensions: &Dimensions, layout: Layout) -> usize {
+        let in_f16 = self.shape(dimensions).count() * size_of::<Half>();
+        let bytes = Int8Shape::of(self, dimensions, layout).map_or(in_f16, Int8Shape::bytes);
+        bytes.next_multiple_of(ALIGNMENT)
     }
 }
 
@@ -186,7 +189,7 @@ impl Dimensions {
     }
 }
 
-/// Where each tensor lies in a blob's tensor section. It follows from the dimensions alone.
+/// Where each tensor lies in a blob's tensor section. It follows from the dimensions and layout.
 #[derive(Clone, Debug)]
 pub(super) struct Offsets {
     /// Each part's start, in its first layer.
@@ -196,14 +199,14 @@ pub(super) struct Offsets {
 }
 
 impl Offsets {
-    pub(super) fn new(dimensions: &Dimensions) -> Self {
+    pub(super) fn new(dimensions: &Dimensions, layout: Layout) -> Self {
         let mut offsets = Self {
             starts: [0; PARTS],
             layer_bytes: 0,
             total_bytes: 0,
         };
         for tensor in dimensions.tensors() {
-            let bytes = tensor.padded_bytes(dimensions);
+            let bytes = tensor.padded_bytes(dimensions, layout);
             match tensor.layer {
                 0 => offsets.starts[tensor.part as usize] = offsets.total_bytes,
                 1 => offsets.layer_bytes += bytes,

@@ -120,7 +120,7 @@ fn a_change_to_any_byte_is_refused() {
 #[test]
 fn a_resealed_header_is_refused_or_sound() {
     let bytes = sample();
-    let header_end = bytes.len() - Offsets::new(&ODD).total_bytes;
+    let header_end = bytes.len() - Offsets::new(&ODD, Layout::F16).total_bytes;
     let mut refused = 0;
     for at in PREAMBLE_BYTES..header_end {
         for value in [0, 1, 2, 5, 0x7F, 0x80, 0xFF] {

@@ -4,7 +4,7 @@ use postcard::ser_flavors::Size;
 
 use super::header::{Header, PREAMBLE_BYTES, Preamble};
 use super::tensor::Offsets;
-use super::{ALIGNMENT, Half, Metadata, Tensor};
+use super::{ALIGNMENT, Half, Layout, Metadata, Tensor};
 use crate::Error;
 
 const TOO_LARGE: Error = Error::Malformed("it would be larger than 4 GiB");
@@ -19,7 +19,7 @@ impl Metadata<'_> {
             .map_err(|_| TOO_LARGE)?;
         (PREAMBLE_BYTES + header_bytes)
             .next_multiple_of(ALIGNMENT)
-            .checked_add(Offsets::new(&self.dimensions).total_bytes)
+            .checked_add(Offsets::new(&self.dimensions, Layout::F16).total_bytes)
             .filter(|&size| u32::try_from(size).is_ok())
             .ok_or(TOO_LARGE)
     }
@@ -40,7 +40,7 @@ impl Metadata<'_> {
             .get_mut(..needed)
             .ok_or(Error::BufferTooSmall { needed, found })?;
         blob.fill(0);
-        let offsets = Offsets::new(&self.dimensions);
+        let offsets = Offsets::new(&self.dimensions, Layout::F16);
         let (header, tensors) = blob.split_at_mut(needed - offsets.total_bytes);
         postcard::to_slice(&Header::new(self), &mut header[PREAMBLE_BYTES..])
             .map_err(|_| TOO_LARGE)?;

@@ -25,7 +25,7 @@ const fn block_lines(inputs: usize) -> usize {
 
 /// The size of one int8 step, and its inverse, for numbers up to `largest`.
 #[inline(always)]
-fn step(largest: f32) -> (f32, f32) {
+pub(super) fn step(largest: f32) -> (f32, f32) {
     // A row of zeros must not divide by zero.
     let largest = largest.max(1e-12);
     (largest * (1.0 / 127.0), 127.0 / largest)
@@ -196,10 +196,6 @@ impl MultiplyInt8<'_> {
     }
 
     #[inline(always)]
-    #[allow(
-        clippy::needless_range_loop,
-        reason = "loops over a constant range become registers"
-    )]
     fn tile<S: Simd, const ROWS: usize, const BLOCKS: usize>(
         &mut self,
         simd: S,

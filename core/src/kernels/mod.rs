@@ -6,13 +6,23 @@
 //!
 //! To add an instruction set, implement `Simd` in a new file and list it in `kernels!` below.
 
+#![allow(
+    clippy::needless_range_loop,
+    reason = "indexing arrays of one length in step is what keeps them in registers"
+)]
+
 mod attention;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(cortex_m_dsp)]
+mod dsp;
 mod elementwise;
 mod float;
+#[cfg(cortex_m_helium)]
+mod helium;
+pub(crate) mod in_place;
 mod int8;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
@@ -37,6 +47,7 @@ mod x86;
 pub(crate) use attention::Attend;
 pub(crate) use elementwise::{AddHalves, Gate, Mix, Normalize, Prefetch, Softmax};
 pub(crate) use float::MultiplyF16;
+pub(crate) use in_place::{Int8Rows, MultiplyInPlace};
 pub(crate) use int8::{MultiplyInt8, Pack, Quantize, QuantizedLine};
 pub(crate) use simd::{LANES, Line};
 
@@ -176,6 +187,8 @@ kernels! {
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))] "neon-dot" => NeonDot(neon::Neon<true>),
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))] "neon" => Neon(neon::Neon<false>),
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))] "simd128" => Simd128(simd128::Simd128),
+    #[cfg(cortex_m_helium)] "helium" => Helium(helium::Helium),
+    #[cfg(cortex_m_dsp)] "dsp" => Dsp(dsp::Dsp),
     #[cfg(true)] "portable" => Portable(portable::Portable),
 }
 

@@ -66,7 +66,10 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn widen(self, halves: &[Half; LANES]) -> Line {
-        halves.map(Half::to_f32)
+        core::cfg_select! {
+            cortex_m_dsp => super::dsp::widen(halves),
+            _ => halves.map(Half::to_f32),
+        }
     }
 
     #[inline(always)]

@@ -29,11 +29,17 @@ impl<'a> Pass<'a> {
         let [table, positions, cases] =
             [Part::Pieces, Part::Positions, Part::Cases].map(|part| network.tensor(part, 0));
         let row = |tensor: &'a [Half], index: usize, columns| &tensor[index * columns..][..columns];
+        let int8_table = network.blob.int8_tensor(Tensor {
+            part: Part::Pieces,
+            layer: 0,
+        });
         for sequence in sequences {
             for (position, at) in sequence.pieces().enumerate() {
-                network
-                    .kernel
-                    .run(Prefetch(row(table, pieces[at].id.into(), rank)));
+                if int8_table.is_none() {
+                    network
+                        .kernel
+                        .run(Prefetch(row(table, pieces[at].id.into(), rank)));
+                }
                 let case = pieces[at].case.into();
                 let terms = &[row(positions, position, width), row(cases, case, width)];
                 network.kernel.run(AddHalves {
@@ -48,6 +54,10 @@ impl<'a> Pass<'a> {
                 .iter()
                 .zip(embeddings.chunks_mut(lines(rank)))
             {
+                if let Some(table) = int8_table {
+                    table.widen(piece.id.into(), out);
+                    continue;
+                }
                 let terms = &[row(table, piece.id.into(), rank)];
                 network.kernel.run(AddHalves { terms, row: out });
             }
@@ -102,7 +112,7 @@ impl<'a> Pass<'a> {
                     .times(Query, layer, Store, attended);
             }
             for (sequence, queries) in overlaps(sequences.iter().map(Sequence::pieces), &strip) {
-                network.kernel.run(Attend {
+                network.attend(Attend {
                     position: strip.start + queries.start - sequence.start,
                     queries: rows(attended, queries, width),
                     keys: rows(self.keys, sequence.clone(), width),
@@ -204,7 +214,7 @@ impl<'a> Pass<'a> {
             a.copy_from_slice(e);
             for (sequence, queries) in overlaps(sequences.iter().map(Sequence::words), &strip) {
                 let first = strip.start + queries.start;
-                kernel.run(Attend {
+                self.network.attend(Attend {
                     position: first - sequence.start,
                     queries: rows(a, queries, head_width),
                     keys: rows(self.keys, sequence.clone(), head_width),
@@ -259,6 +269,13 @@ impl<'a> Pass<'a> {
 impl<'a> Network<'a> {
     fn tensor(&self, part: Part, layer: usize) -> &'a [Half] {
         self.blob.tensor(Tensor { part, layer })
+    }
+
+    fn attend(&self, attention: Attend<'_>) {
+        match self.attends_by_row() {
+            true => self.kernel.run_in_place(attention),
+            false => self.kernel.run(attention),
+        }
     }
 
     fn normalize(&self, rows: &mut [Line], parts: [Part; 2], layer: usize) {

@@ -2,9 +2,10 @@
 
 use super::Network;
 use crate::arena::Arena;
-use crate::blob::{Blob, Part, Shape, Tensor};
+use crate::blob::{Blob, Half, Part, Shape, Tensor};
 use crate::kernels::{
-    Exit, LANES, Line, Matrix, MultiplyF16, MultiplyInt8, Pack, Quantize, QuantizedLine, lines,
+    Exit, Int8Rows, LANES, Line, Matrix, MultiplyF16, MultiplyInPlace, MultiplyInt8, Pack,
+    Quantize, QuantizedLine, lines,
 };
 
 /// One matrix product. Where a tensor stacks several, each is cut out, so that every result is a
@@ -78,6 +79,17 @@ impl Linear {
         }
     }
 
+    /// Its weights and its bias, if the blob is int8. There, either kind of cut is a run of rows.
+    fn int8_matrix<'a>(self, blob: &Blob<'a>, layer: usize) -> Option<(Int8Rows<'a>, &'a [Half])> {
+        let (part, bias, cut) = self.source();
+        let (Cut::Rows(index, parts) | Cut::Columns(index, parts)) = cut;
+        let matrix = blob.int8_tensor(Tensor { part, layer })?.part(index, parts);
+        let outputs = matrix.scales.len();
+        let bias =
+            bias.map(|part| &blob.tensor(Tensor { part, layer })[index * outputs..][..outputs]);
+        Some((matrix, bias.unwrap_or_default()))
+    }
+
     pub(super) fn matrix<'a>(self, blob: &Blob<'a>, layer: usize) -> Matrix<'a> {
         let (part, bias, cut) = self.source();
         let tensor = Tensor { part, layer };
@@ -143,6 +155,8 @@ impl<'a> Multiplier<'a> {
         let longest = lines(d.rank.max(d.width).max(d.feed_forward).max(d.head_width));
         let (rows, panel) = if network.packed.is_some() {
             (strip, 0)
+        } else if network.has_int8_blob() {
+            (strip, MultiplyInPlace::spare_lines(longest))
         } else {
             (0, longest * LANES)
         };
@@ -157,14 +171,18 @@ impl<'a> Multiplier<'a> {
 
     /// Readies rows for any number of products.
     pub(super) fn input<'i>(&'i mut self, rows: &'i [Line], columns: usize) -> Input<'i, 'a> {
-        if self.network.packed.is_some() {
+        if self.network.is_int8() {
             let (quantized, scales) = (&mut *self.quantized, &mut *self.scales);
-            self.network.kernel.run(Quantize {
+            let task = Quantize {
                 rows,
                 columns,
                 quantized,
                 scales,
-            });
+            };
+            match self.network.has_int8_blob() {
+                true => self.network.kernel.run_in_place(task),
+                false => self.network.kernel.run(task),
+            }
         }
         Input {
             multiplier: self,
@@ -190,6 +208,19 @@ impl Input<'_, '_> {
             scales,
             panel,
         } = self.multiplier;
+        if let Some((matrix, bias)) = linear.int8_matrix(&network.blob, layer) {
+            let (scales, spare) = (&scales[..self.count], panel);
+            let product = MultiplyInPlace {
+                quantized,
+                scales,
+                matrix,
+                bias,
+                spare,
+                exit,
+                out,
+            };
+            return network.kernel.run_in_place(product);
+        }
         let matrix = linear.matrix(&network.blob, layer);
         match &network.packed {
             None => network.kernel.run(MultiplyF16 {
@@ -199,15 +230,18 @@ impl Input<'_, '_> {
                 exit,
                 out,
             }),
-            Some((packed, offsets)) => network.kernel.run(MultiplyInt8 {
-                quantized,
-                scales: &scales[..self.count],
-                packed: &packed[offsets.start(linear, layer)..],
-                inputs: matrix.inputs,
-                outputs: matrix.outputs,
-                exit,
-                out,
-            }),
+            Some(packed) => (packed.multiply)(
+                network.kernel,
+                MultiplyInt8 {
+                    quantized,
+                    scales: &scales[..self.count],
+                    packed: &packed.lines[packed.offsets.start(linear, layer)..],
+                    inputs: matrix.inputs,
+                    outputs: matrix.outputs,
+                    exit,
+                    out,
+                },
+            ),
         }
     }
 }

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::Network;
 use super::linear::Multiplier;
 use crate::arena::Arena;
-use crate::kernels::{Attend, Line, lines};
+use crate::kernels::{Attend, Line, in_place, lines};
 
 /// One row of the encoder.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -88,9 +88,13 @@ impl<'a> Pass<'a> {
         let d = network.blob.dimensions();
         let widest = d.width.max(d.head_width);
         let head_strip = strip * lines(d.head_width);
+        let spare = |columns| match network.attends_by_row() {
+            true => in_place::spare_lines(d.heads, d.window),
+            false => Attend::spare_lines(columns, d.window),
+        };
         let wide = (strip * lines(d.feed_forward))
-            .max(Attend::spare_lines(d.width, d.window))
-            .max(head_strip + head_strip.max(Attend::spare_lines(d.head_width, d.window)));
+            .max(spare(d.width))
+            .max(head_strip + head_strip.max(spare(d.head_width)));
         Self {
             network,
             multiplier: Multiplier::new(network, strip, arena),

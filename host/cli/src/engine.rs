@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tagtone::{Aspect, Kernel, Model, Precision, Settings};
 
@@ -49,7 +49,14 @@ impl Engine {
                 )
             })?;
         }
-        load(&self.model, settings)
+        let model = load(&self.model, settings)?;
+        let granted = model.settings();
+        ensure!(
+            granted.precision == self.precision && (self.kernel.is_none() || granted == settings),
+            "{} is packed as int8, and runs only in int8 on the portable kernel",
+            self.model.display()
+        );
+        Ok(model)
     }
 }
 

@@ -8,6 +8,7 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use self_cell::{MutBorrow, self_cell};
+use tagtone_core::blob::Layout;
 use tagtone_core::{Analyzer, Aspect, Blob, Event, Input, Kernel, Network, Options};
 
 use crate::Error;
@@ -126,6 +127,11 @@ impl Model {
                 }
             }
         })?;
+        let mut settings = settings;
+        if network.borrow_dependent().blob().layout() == Layout::Int8 {
+            (settings.kernel, settings.precision) =
+                (network.borrow_dependent().kernel(), Precision::Int8);
+        }
         Ok(Self {
             network,
             settings,
@@ -146,7 +152,7 @@ impl Model {
         }
     }
 
-    /// How it runs.
+    /// How it runs. An int8 blob runs as it does on a microcontroller, whatever was asked for.
     pub fn settings(&self) -> Settings {
         self.settings
     }

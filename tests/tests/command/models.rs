@@ -51,3 +51,21 @@ fn a_kernel_runs_or_is_refused_by_name() {
         }
     }
 }
+
+#[test]
+fn a_packed_model_says_so_and_runs_only_in_int8() {
+    let sandbox = Sandbox::default();
+    sandbox.run("model pack toy.tagtone -o int8.tagtone").text();
+    assert_eq!(
+        sandbox.run("model info int8.tagtone --format jsonl").json()[0]["weights"],
+        "int8"
+    );
+    let analyze = "analyze --model int8.tagtone --text pizza";
+    assert!(sandbox.run(analyze).text().contains("pizza"));
+    sandbox
+        .run(&format!("{analyze} --precision f16"))
+        .assert_refused(&["packed as int8"]);
+    sandbox
+        .run("model pack toy.tagtone -o toy.tagtone")
+        .assert_refused(&["also an input"]);
+}

@@ -2,6 +2,8 @@
 
 mod allocation;
 mod analyzer;
+mod int8_blob;
+mod serial;
 mod stored_blob;
 mod tokenizer;
 

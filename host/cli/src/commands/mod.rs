@@ -22,7 +22,7 @@ pub enum Command {
     Eval(eval::Arguments),
     /// Measure sentences a second on one core.
     Bench(bench::Arguments),
-    /// Inspect a model.
+    /// Inspect a model, or pack it for a microcontroller.
     Model(model::Arguments),
     /// Print each word's CCG category.
     Supertag(supertag::Arguments),

@@ -1,13 +1,14 @@
 //! `tagtone model`
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use tagtone::{Blob, Kernel, Precision, Settings};
+use tagtone::{Blob, Kernel, Model, Precision, Settings};
+use tagtone_core::blob::Layout;
 
 use crate::engine;
-use crate::output::{Summary, for_terminal};
+use crate::output::{Destination, Summary, for_terminal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,13 +28,41 @@ enum Action {
         #[arg(long, default_value = "pretty")]
         format: Summary,
     },
+    /// Write a model as int8, which a microcontroller runs in place from flash.
+    Pack {
+        /// A built-in model's name, or a .tagtone file.
+        model: PathBuf,
+
+        /// The file to write.
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+    },
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let Action::Info { model, format } = arguments.action;
+    match arguments.action {
+        Action::Info { model, format } => info(&load(&model)?, format),
+        Action::Pack { model, output } => pack(model, &output),
+    }
+}
+
+/// Without the work of packing its weights.
+fn load(model: &Path) -> anyhow::Result<Model> {
     let mut settings = Settings::default();
     settings.precision = Precision::F16;
-    let model = engine::load(&model, settings)?;
+    engine::load(model, settings)
+}
+
+fn pack(input: PathBuf, output: &Path) -> anyhow::Result<()> {
+    let model = load(&input)?;
+    let mut packed = vec![0; model.blob().packed_size()];
+    model.blob().pack(&mut packed)?;
+    let mut destination = Destination::open(Some(output), &[input])?;
+    destination.writer().write_all(&packed)?;
+    Ok(destination.finish()?)
+}
+
+fn info(model: &Model, format: Summary) -> anyhow::Result<()> {
     let mut out = io::stdout();
     match format {
         Summary::Pretty => write_table(&mut out, model.blob())?,
@@ -41,7 +70,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
             let (blob, metadata) = (model.blob(), model.blob().metadata());
             let object = json!({
                 "name": metadata.name, "bytes": blob.size(), "checksum": format!("{:08x}", blob.checksum()),
-                "parameters": blob.dimensions().parameters(), "dimensions": blob.dimensions(),
+                "parameters": blob.dimensions().parameters(), "weights": weights(blob), "dimensions": blob.dimensions(),
                 "calibration": metadata.calibration, "provenance": metadata.provenance,
                 "kernels": kernels(),
             });
@@ -55,6 +84,14 @@ fn kernels() -> Vec<&'static str> {
     Kernel::available().map(Kernel::name).collect()
 }
 
+fn weights(blob: &Blob<'_>) -> &'static str {
+    if blob.layout() == Layout::Int8 {
+        "int8"
+    } else {
+        "fp16"
+    }
+}
+
 fn write_table(out: &mut impl Write, blob: &Blob<'_>) -> io::Result<()> {
     let (metadata, d) = (blob.metadata(), blob.dimensions());
     let calibration = metadata.calibration;
@@ -64,7 +101,10 @@ fn write_table(out: &mut impl Write, blob: &Blob<'_>) -> io::Result<()> {
             "size",
             format!("{} bytes, checksum {:08x}", blob.size(), blob.checksum()),
         ),
-        ("parameters", format!("{} in fp16", d.parameters())),
+        (
+            "parameters",
+            format!("{} in {}", d.parameters(), weights(blob)),
+        ),
         (
             "vocabulary",
             format!("{} pieces, rank {}", d.vocabulary, d.rank),

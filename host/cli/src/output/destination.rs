@@ -33,10 +33,7 @@ impl Destination {
         let is_input = inputs
             .iter()
             .any(|input| fs::canonicalize(input).is_ok_and(|input| input == path));
-        ensure!(
-            !is_input,
-            "it is also an input, whose reviews would be lost"
-        );
+        ensure!(!is_input, "it is also an input, which would be lost");
         Ok(Self::File(AtomicWriteFile::open(path)?))
     }
 

@@ -1,0 +1,149 @@
+//! A blob made ready to run.
+
+use core::ffi::{c_char, c_void};
+
+use tagtone_core::{Blob, Kernel, Network};
+
+use crate::pointers::{Seal, input, object, output};
+use crate::status::*;
+
+/// The alignment of a model's or an analyzer's memory. A blob may lie at any address.
+pub const TAGTONE_ALIGNMENT: usize = 8;
+
+/// A model flag: run the blob's weights where they lie, in almost no memory. Without it, an fp16
+/// blob is packed into the model's memory as int8, which runs several times as fast. An int8 blob
+/// from `tagtone model pack` always runs where it lies.
+pub const TAGTONE_IN_PLACE: u32 = 1;
+
+const KIND: usize = 0x4D4F_4445;
+
+#[repr(C)]
+struct Sealed {
+    seal: Seal,
+    network: Network<'static>,
+}
+
+/// A model that is ready to run. It borrows its blob.
+pub struct Model {
+    sealed: Sealed,
+}
+
+/// What a model is. The strings have no terminator, and live as long as the blob.
+#[repr(C)]
+pub struct ModelInfo {
+    /// The model's name, such as "nano".
+    pub name: *const c_char,
+    /// The bytes of `name`.
+    pub name_size: usize,
+    /// The instruction set that runs it, such as "avx2".
+    pub kernel: *const c_char,
+    /// The bytes of `kernel`.
+    pub kernel_size: usize,
+    /// The blob's checksum, which tells one model from another.
+    pub checksum: u32,
+}
+
+/// The checked blob, and the bytes that its index of words and its packed weights need.
+unsafe fn plan(
+    blob: *const c_void,
+    size: usize,
+    flags: u32,
+) -> Result<(Blob<'static>, [usize; 2]), Status> {
+    require(flags & !TAGTONE_IN_PLACE == 0, TAGTONE_ERROR_ARGUMENT)?;
+    // SAFETY: the caller keeps the blob for as long as the model is used.
+    let blob = Blob::parse(unsafe { input(blob.cast(), size) }?).map_err(status_of)?;
+    let packed = if flags == TAGTONE_IN_PLACE {
+        0
+    } else {
+        Network::int8_size(&blob)
+    };
+    let index = if packed == 0 {
+        0
+    } else {
+        blob.vocabulary().index_len() * size_of::<u16>()
+    };
+    Ok((blob, [index, packed]))
+}
+
+/// Checks a blob, the contents of a .tagtone file, and sets `*size` to the bytes that its model
+/// needs. `flags` is 0 or TAGTONE_IN_PLACE.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tagtone_model_size(
+    blob: *const c_void,
+    blob_size: usize,
+    flags: u32,
+    size: *mut usize,
+) -> Status {
+    guarded(|| {
+        // SAFETY: the header's contract.
+        let (size, (_, [index, packed])) =
+            unsafe { (output(size)?, plan(blob, blob_size, flags)?) };
+        size.write(size_of::<Model>() + index + packed);
+        Ok(())
+    })
+}
+
+/// Makes a model in `memory`, and sets `*model` to it, or to null on an error. The blob must stay
+/// where it is, unchanged, for as long as the model is used.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tagtone_model_init(
+    blob: *const c_void,
+    blob_size: usize,
+    flags: u32,
+    memory: *mut c_void,
+    memory_size: usize,
+    model: *mut *const Model,
+) -> Status {
+    guarded(|| {
+        // SAFETY: the header's contract.
+        let model = unsafe { output(model) }?.write(core::ptr::null());
+        // SAFETY: the header's contract.
+        let (blob, [index, packed]) = unsafe { plan(blob, blob_size, flags) }?;
+        // SAFETY: the caller leaves the memory alone for as long as the model is used.
+        let (place, rest) = unsafe { object::<Model>(memory, memory_size, index + packed) }?;
+        let (index, weights) = rest.split_at_mut(index);
+        let network = match packed {
+            0 => Network::in_place(blob, Kernel::best()),
+            _ => Network::int8(
+                blob.indexed(bytemuck::cast_slice_mut(index)),
+                Kernel::best(),
+                weights,
+            )
+            .map_err(status_of)?,
+        };
+        let seal = Seal::new(place.as_ptr(), KIND);
+        *model = place.write(Model {
+            sealed: Sealed { seal, network },
+        });
+        Ok(())
+    })
+}
+
+/// Describes a model.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tagtone_model_describe(
+    model: *const Model,
+    info: *mut ModelInfo,
+) -> Status {
+    guarded(|| {
+        // SAFETY: the header's contract.
+        let (network, info) = unsafe { (network(model)?, output(info)?) };
+        let (name, kernel) = (network.blob().metadata().name, network.kernel().name());
+        info.write(ModelInfo {
+            name: name.as_ptr().cast(),
+            name_size: name.len(),
+            kernel: kernel.as_ptr().cast(),
+            kernel_size: kernel.len(),
+            checksum: network.blob().checksum(),
+        });
+        Ok(())
+    })
+}
+
+pub(crate) unsafe fn network(model: *const Model) -> Result<&'static Network<'static>, Status> {
+    // SAFETY: only `tagtone_model_init` writes this seal, and the caller keeps what it made.
+    unsafe {
+        Seal::check(model, KIND)?;
+        Ok(&(*model).sealed.network)
+    }
+}

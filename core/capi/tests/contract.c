@@ -1,0 +1,123 @@
+// Holds the library to what its header says: contract MODEL
+
+#undef NDEBUG
+#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <tagtone.h>
+
+#define EXPECT(status, call) assert((call) == TAGTONE_##status)
+
+static const char REVIEW[] = "The pizza was great, but the staff were rude and the screen is dim.";
+
+static void check_analyzer(const tagtone_model *model) {
+    size_t size, small, count, all;
+    EXPECT(ERROR_NULL, tagtone_analyzer_size(NULL, 0, &size));
+    EXPECT(ERROR_ARGUMENT, tagtone_analyzer_size(model, TAGTONE_IN_PLACE, &size));
+    EXPECT(OK, tagtone_analyzer_size(model, TAGTONE_LOW_MEMORY, &small));
+    EXPECT(OK, tagtone_analyzer_size(model, 0, &size));
+    assert(small < size);
+
+    char *memory = malloc(size);
+    tagtone_analyzer *analyzer;
+    EXPECT(ERROR_SHORT_BUFFER, tagtone_analyzer_init(model, 0, memory, size - 1, &analyzer));
+    assert(analyzer == NULL);
+    EXPECT(OK, tagtone_analyzer_init(model, 0, memory, size, &analyzer));
+
+    tagtone_aspect aspects[32], first;
+    const size_t length = strlen(REVIEW);
+    EXPECT(OK, tagtone_analyze(analyzer, REVIEW, length, aspects, 32, &all));
+    assert(all > 1 && aspects[all - 1].end <= length);
+    EXPECT(ERROR_TOO_MANY_ASPECTS, tagtone_analyze(analyzer, REVIEW, length, &first, 1, &count));
+    assert(count == all && first.end == aspects[0].end && first.polarity == aspects[0].polarity);
+    EXPECT(ERROR_TOO_MANY_ASPECTS, tagtone_analyze(analyzer, REVIEW, length, NULL, 0, &count));
+    EXPECT(ERROR_UTF8, tagtone_analyze(analyzer, "caf\xe9", 4, aspects, 32, &count));
+    assert(count == 0);
+    EXPECT(OK, tagtone_analyze(analyzer, NULL, 0, NULL, 0, &count));
+    EXPECT(ERROR_NULL, tagtone_analyze(NULL, REVIEW, length, aspects, 32, &count));
+    EXPECT(ERROR_NULL, tagtone_analyze(analyzer, NULL, 1, aspects, 32, &count));
+    EXPECT(ERROR_NULL, tagtone_analyze(analyzer, REVIEW, length, NULL, 1, &count));
+    EXPECT(ERROR_NULL, tagtone_analyze(analyzer, REVIEW, length, aspects, 32, NULL));
+    EXPECT(ERROR_ARGUMENT, tagtone_analyze(analyzer, REVIEW, (size_t)-1, aspects, 32, &count));
+
+    void *copy = memcpy(malloc(size), memory, size);
+    EXPECT(ERROR_ARGUMENT, tagtone_analyze(copy, REVIEW, length, aspects, 32, &count));
+    free(copy);
+    free(memory);
+}
+
+static void check_model(char *blob, size_t blob_size, uint32_t flags) {
+    size_t size;
+    EXPECT(ERROR_NULL, tagtone_model_size(NULL, blob_size, flags, &size));
+    EXPECT(ERROR_NULL, tagtone_model_size(blob, blob_size, flags, NULL));
+    EXPECT(ERROR_ARGUMENT, tagtone_model_size(blob, blob_size, 64, &size));
+    EXPECT(ERROR_NOT_A_MODEL, tagtone_model_size(REVIEW, sizeof REVIEW, flags, &size));
+    EXPECT(ERROR_MODEL_DAMAGED, tagtone_model_size(blob, blob_size - 1, flags, &size));
+    blob[8]++;
+    EXPECT(ERROR_MODEL_VERSION, tagtone_model_size(blob, blob_size, flags, &size));
+    blob[8]--;
+    EXPECT(OK, tagtone_model_size(blob, blob_size, flags, &size));
+
+    char *memory = malloc(size);
+    const tagtone_model *model;
+    EXPECT(ERROR_NULL, tagtone_model_init(blob, blob_size, flags, NULL, size, &model));
+    EXPECT(ERROR_MISALIGNED, tagtone_model_init(blob, blob_size, flags, memory + 1, size - 1, &model));
+    EXPECT(ERROR_SHORT_BUFFER, tagtone_model_init(blob, blob_size, flags, memory, size - 1, &model));
+    EXPECT(OK, tagtone_model_init(blob, blob_size, flags, memory, size, &model));
+
+    tagtone_model_info info;
+    EXPECT(OK, tagtone_model_describe(model, &info));
+    assert(info.name > blob && info.name < blob + blob_size && info.kernel_size > 0);
+    check_analyzer(model);
+    free(memory);
+}
+
+static tagtone_category parse(const char *text) {
+    tagtone_category category;
+    EXPECT(OK, tagtone_category_parse(text, strlen(text), &category, NULL));
+    return category;
+}
+
+static void check_categories(void) {
+    tagtone_category verb = parse("S[dcl]\\NP/NP"), object, phrase = parse("s\\np");
+    char text[TAGTONE_CATEGORY_TEXT_SIZE];
+    size_t length;
+    EXPECT(OK, tagtone_category_print(&verb, TAGTONE_NOTATION_PMB, text, sizeof text, &length));
+    assert(strcmp(text, "(s:dcl\\np)/np") == 0 && length == 13);
+    EXPECT(ERROR_SHORT_BUFFER, tagtone_category_print(&verb, 0, text, 14, &length));
+    assert(strcmp(text, "(S[dcl]\\NP)/N") == 0 && length == 14);
+
+    tagtone_category_info info;
+    EXPECT(OK, tagtone_category_describe(&verb, &info));
+    assert(info.arity == 2 && info.complexity == 5 && info.slash == '/');
+
+    bool matches;
+    EXPECT(OK, tagtone_category_matches(&verb, &phrase, &matches));
+    assert(!matches);
+    EXPECT(OK, tagtone_category_split(&verb, &verb, &object));
+    EXPECT(OK, tagtone_category_matches(&verb, &phrase, &matches));
+    assert(matches);
+    EXPECT(ERROR_ATOM, tagtone_category_split(&object, &verb, &phrase));
+
+    tagtone_category_error error;
+    EXPECT(ERROR_CATEGORY, tagtone_category_parse("(S/NP", 5, &verb, &error));
+    assert(error.position == 5 && strcmp(error.message, "expected `)`") == 0);
+}
+
+int main(int argc, char **argv) {
+    static char blob[16 << 20];
+    FILE *file = argc == 2 ? fopen(argv[1], "rb") : NULL;
+    assert(file);
+    const size_t blob_size = fread(blob + 1, 1, sizeof blob - 1, file);
+    fclose(file);
+
+    check_model(blob + 1, blob_size, 0);
+    check_model(blob + 1, blob_size, TAGTONE_IN_PLACE);
+    check_categories();
+    for (tagtone_status status = TAGTONE_OK; status <= TAGTONE_ERROR_INTERNAL; status++) {
+        assert(strcmp(tagtone_status_message(status), tagtone_status_message(-1)) != 0);
+    }
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,236 @@
+//! The Cortex-M4, M7 and M33: two 16-bit products an instruction, and a scalar FPU.
+
+#![allow(unsafe_code)]
+
+use core::arch::asm;
+use core::mem::MaybeUninit;
+
+use bytemuck::must_cast;
+
+use super::in_place::{Loops, ROWS, Sums, Tile};
+use super::portable::Portable;
+use super::simd::Task;
+use super::{LANES, Line, QuantizedLine};
+use crate::blob::Half;
+
+/// One instruction loads these into sixteen registers.
+pub(super) static ZEROS: Line = [0.0; LANES];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Dsp;
+
+impl Dsp {
+    /// This file is built only for CPUs that have the instructions.
+    pub(super) fn detect() -> Option<Self> {
+        Some(Self)
+    }
+
+    pub(super) fn run(self, task: impl Task) {
+        Portable.run(task);
+    }
+}
+
+/// `asm!` that may overwrite every floating-point register, and leaves the stack alone.
+macro_rules! float_asm {
+    ($($arguments:tt)*) => {
+        core::arch::asm!(
+            $($arguments)*
+            out("d0") _, out("d1") _, out("d2") _, out("d3") _,
+            out("d4") _, out("d5") _, out("d6") _, out("d7") _,
+            out("d8") _, out("d9") _, out("d10") _, out("d11") _,
+            out("d12") _, out("d13") _, out("d14") _, out("d15") _,
+            options(nostack),
+        )
+    };
+}
+
+/// Repeats instructions. `.rept` would hide their length from the compiler, which needs it to place
+/// constants within reach.
+macro_rules! four_times {
+    ($($line:literal,)*) => {
+        concat!($($line, "\n",)* $($line, "\n",)* $($line, "\n",)* $($line, "\n",)*)
+    };
+}
+
+#[cfg(cortex_m_helium)]
+pub(super) use {float_asm, four_times};
+
+/// Checks what every `dots` relies on: one to sixteen whole rows of weights.
+#[inline(always)]
+pub(super) fn assert_whole_rows(tiles: &[Tile], weights: &[QuantizedLine]) {
+    assert!(
+        (1..=LANES * tiles.len()).contains(&weights.len())
+            && weights.len().is_multiple_of(tiles.len())
+    );
+}
+
+/// Checks what every `score` and `weigh` rely on: at least one line, and the last within `lines`.
+#[inline(always)]
+pub(super) fn assert_strided(lines: &[Line], stride: usize, count: usize) {
+    assert!(count > 0 && (count - 1).saturating_mul(stride) < lines.len());
+}
+
+/// The FPU converts a half in one instruction, which takes software about twenty.
+#[inline(always)]
+pub(super) fn widen(halves: &[Half; LANES]) -> Line {
+    let mut line = MaybeUninit::<Line>::uninit();
+    // SAFETY: it reads the 32 bytes of `halves` with `ldr`, which takes any address, and writes all
+    // 64 of `line`.
+    unsafe {
+        asm!(
+            four_times!(
+            "ldr {low}, [{from}], #4",
+            "ldr {high}, [{from}], #4",
+            "vmov d1, {low}, {high}",
+            "vcvtb.f32.f16 s0, s2",
+            "vcvtt.f32.f16 s1, s2",
+            "vcvtb.f32.f16 s2, s3",
+            "vcvtt.f32.f16 s3, s3",
+            "vstmia {to}!, {{s0-s3}}",
+            ),
+            from = inout(reg) halves.as_ptr() => _,
+            to = inout(reg) line.as_mut_ptr() => _,
+            low = out(reg) _,
+            high = out(reg) _,
+            out("d0") _,
+            out("d1") _,
+            options(nostack),
+        );
+        line.assume_init()
+    }
+}
+
+/// Bytes 0 and 2 of a word as two `i16`, and bytes 1 and 3.
+#[inline(always)]
+fn even_and_odd(quad: u32) -> (u32, u32) {
+    let (even, odd);
+    // SAFETY: it touches only its registers.
+    unsafe {
+        asm!(
+            "sxtb16 {even}, {quad}",
+            "sxtb16 {odd}, {quad}, ror #8",
+            quad = in(reg) quad,
+            even = out(reg) even,
+            odd = lateout(reg) odd,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    (even, odd)
+}
+
+impl Loops for Dsp {
+    /// For each quad, the four rows' even pairs and then their odd pairs, so that one `ldm` feeds
+    /// four `smlad`s.
+    #[inline(always)]
+    fn arrange(self, inputs: [&QuantizedLine; ROWS], tile: &mut Tile) {
+        for (row, line) in inputs.into_iter().enumerate() {
+            let quads: [u32; 4] = must_cast(*line);
+            for (pairs, quad) in tile.as_chunks_mut::<{ 2 * ROWS }>().0.iter_mut().zip(quads) {
+                (pairs[row], pairs[ROWS + row]) = even_and_odd(quad);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn dots(self, tiles: &[Tile], weights: &[QuantizedLine], sums: &mut Sums) {
+        assert_whole_rows(tiles, weights);
+        let (tiles, weights) = (tiles.as_ptr_range(), weights.as_ptr_range());
+        // SAFETY: each output reads all of `tiles`, which is word-aligned, and its own row of
+        // `weights` with `ldr`, which takes any address. It writes one lane of each row of `sums`,
+        // and there are at most sixteen. r6 and r7 cannot be operands, so they are put back.
+        unsafe {
+            asm!(
+                "push {{r0, r1, r6, r7}}",
+                "2:",
+                "ldr r11, [sp]",
+                "movs r4, #0", "movs r5, #0", "movs r6, #0", "movs r7, #0",
+                "3:",
+                four_times!(
+                "ldr r10, [r12], #4",
+                "ldm r11!, {{r0-r3}}",
+                "sxtb16 r8, r10",
+                "sxtb16 r10, r10, ror #8",
+                "smlad r4, r0, r8, r4", "smlad r5, r1, r8, r5",
+                "smlad r6, r2, r8, r6", "smlad r7, r3, r8, r7",
+                "ldm r11!, {{r0-r3}}",
+                "smlad r4, r0, r10, r4", "smlad r5, r1, r10, r5",
+                "smlad r6, r2, r10, r6", "smlad r7, r3, r10, r7",
+                ),
+                "cmp r11, lr",
+                "bne 3b",
+                "str r7, [r9, #192]", "str r6, [r9, #128]", "str r5, [r9, #64]", "str r4, [r9], #4",
+                "ldr r0, [sp, #4]",
+                "cmp r12, r0",
+                "bne 2b",
+                "pop {{r0, r1, r6, r7}}",
+                in("r0") tiles.start,
+                in("r1") weights.end,
+                in("lr") tiles.end,
+                inout("r9") sums.as_mut_ptr() => _,
+                inout("r12") weights.start => _,
+                out("r2") _, out("r3") _, out("r4") _, out("r5") _,
+                out("r8") _, out("r10") _, out("r11") _,
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn score(self, query: &Line, keys: &[Line], stride: usize, scores: &mut [f32]) {
+        assert_strided(keys, stride, scores.len());
+        // SAFETY: it reads `query` and one line of `keys` for each score, which was just checked,
+        // and writes only `scores`.
+        unsafe {
+            float_asm!(
+                "vldmia {query}, {{s0-s15}}",
+                "2:",
+                "vldmia {key}, {{s16-s31}}",
+                "vmul.f32 s16, s16, s0", "vmul.f32 s17, s17, s1", "vmul.f32 s18, s18, s2", "vmul.f32 s19, s19, s3",
+                "vmla.f32 s16, s20, s4", "vmla.f32 s17, s21, s5", "vmla.f32 s18, s22, s6", "vmla.f32 s19, s23, s7",
+                "vmla.f32 s16, s24, s8", "vmla.f32 s17, s25, s9", "vmla.f32 s18, s26, s10", "vmla.f32 s19, s27, s11",
+                "vmla.f32 s16, s28, s12", "vmla.f32 s17, s29, s13", "vmla.f32 s18, s30, s14", "vmla.f32 s19, s31, s15",
+                "vadd.f32 s16, s16, s17", "vadd.f32 s18, s18, s19", "vadd.f32 s16, s16, s18",
+                "vldr s17, [{score}]", "vadd.f32 s16, s17, s16", "vstmia {score}!, {{s16}}",
+                "add {key}, {key}, {stride}, lsl #6",
+                "subs {count}, #1",
+                "bne 2b",
+                query = in(reg) query.as_ptr(),
+                key = inout(reg) keys.as_ptr() => _,
+                stride = in(reg) stride,
+                count = inout(reg) scores.len() => _,
+                score = inout(reg) scores.as_mut_ptr() => _,
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn weigh(self, weights: &[f32], values: &[Line], stride: usize) -> Line {
+        let mut sum = MaybeUninit::<Line>::uninit();
+        assert_strided(values, stride, weights.len());
+        // SAFETY: it reads `ZEROS`, `weights` and one line of `values` for each weight, which was
+        // just checked. It writes all of `sum`, and nothing else.
+        unsafe {
+            float_asm!(
+                "vldmia {zeros}, {{s0-s15}}",
+                "2:",
+                "vldmia {weight}!, {{s24}}",
+                "vldmia {value}!, {{s16-s23}}",
+                "vmla.f32 s0, s24, s16", "vmla.f32 s1, s24, s17", "vmla.f32 s2, s24, s18", "vmla.f32 s3, s24, s19",
+                "vmla.f32 s4, s24, s20", "vmla.f32 s5, s24, s21", "vmla.f32 s6, s24, s22", "vmla.f32 s7, s24, s23",
+                "vldmia {value}, {{s16-s23}}",
+                "vmla.f32 s8, s24, s16", "vmla.f32 s9, s24, s17", "vmla.f32 s10, s24, s18", "vmla.f32 s11, s24, s19",
+                "vmla.f32 s12, s24, s20", "vmla.f32 s13, s24, s21", "vmla.f32 s14, s24, s22", "vmla.f32 s15, s24, s23",
+                "add {value}, {value}, {step}",
+                "subs {count}, #1",
+                "bne 2b",
+                "vstmia {sum}, {{s0-s15}}",
+                zeros = in(reg) ZEROS.as_ptr(),
+                sum = in(reg) sum.as_mut_ptr(),
+                weight = inout(reg) weights.as_ptr() => _,
+                value = inout(reg) values.as_ptr() => _,
+                step = in(reg) stride.wrapping_mul(size_of::<Line>()).wrapping_sub(size_of::<Line>() / 2),
+                count = inout(reg) weights.len() => _,
+            );
+            sum.assume_init()
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Memory-mapped registers, for the few that a serial port and a clock need.
+
+/// A register that holds a `T`.
+#[derive(Clone, Copy)]
+pub struct Register<T = u32>(*mut T);
+
+impl<T> Register<T> {
+    /// # Safety
+    ///
+    /// The board has such a register at `address`, and no value written to it touches memory.
+    pub const unsafe fn at(address: usize) -> Self {
+        Self(address as *mut T)
+    }
+
+    /// Reads it.
+    pub fn get(self) -> T {
+        // SAFETY: promised to `at`.
+        unsafe { self.0.read_volatile() }
+    }
+
+    /// Writes it.
+    pub fn set(self, value: T) {
+        // SAFETY: promised to `at`.
+        unsafe { self.0.write_volatile(value) }
+    }
+}
+
+/// Names registers by their addresses, as constants.
+#[macro_export]
+macro_rules! registers {
+    ($($name:ident: $type:ty = $address:expr;)*) => {$(
+        const $name: $crate::Register<$type> = {
+            let address: usize = $address;
+            // SAFETY: each address is from the board's manual, and none of these starts a transfer.
+            unsafe { $crate::Register::at(address) }
+        };
+    )*};
+}

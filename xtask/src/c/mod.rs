@@ -1,0 +1,4 @@
+//! The C library's tasks.
+
+pub mod examples;
+pub mod header;

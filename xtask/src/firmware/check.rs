@@ -1,0 +1,160 @@
+//! Tests and measures an image under QEMU.
+
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use serde_json::{Value, json};
+use tagtone_core::decode::LABELS;
+use tagtone_core::{Aspect, Blob, text};
+
+use super::image::Image;
+use super::qemu::Session;
+use crate::answers::{self, SAMPLE};
+
+/// The length of the sentences that are timed, in pieces, and how many are.
+const TIMED_PIECES: usize = 20;
+const TIMED_SENTENCES: usize = 25;
+
+const LEAST_AGREEMENT: f64 = 0.99;
+
+pub fn run(image: &Image, reviews: Option<&Path>) -> anyhow::Result<()> {
+    let labelled = reviews.map(tagtone_corpus::read).transpose()?;
+    let reviews: Vec<String> = match labelled {
+        Some(labelled) => labelled
+            .iter()
+            .map(|review| review.text.replace(['\r', '\n'], " "))
+            .collect(),
+        None => SAMPLE.lines().map(String::from).collect(),
+    };
+    let session = &mut Session::start(image)?;
+    check_kernels(session, image)?;
+    check_bad_lines(session)?;
+    compare_answers(session, image, &reviews)?;
+    count_instructions(session, &Blob::parse(&image.packed)?, &reviews)?;
+    let stack = number(&ask(session, b"/info")?, "stack_bytes")?;
+    println!(
+        "stack  {stack} bytes at most, so {} of RAM in all",
+        image.statics + stack
+    );
+    Ok(())
+}
+
+fn ask(session: &mut Session, line: &[u8]) -> anyhow::Result<Value> {
+    let answer = session.ask(line)?;
+    serde_json::from_str(&answer).with_context(|| format!("the board answered {answer:?}"))
+}
+
+fn number(answer: &Value, field: &str) -> anyhow::Result<usize> {
+    Ok(answer[field]
+        .as_u64()
+        .with_context(|| format!("there is no {field} in {answer}"))?
+        .try_into()?)
+}
+
+fn check_kernels(session: &mut Session, image: &Image) -> anyhow::Result<()> {
+    let (answer, kernels) = (ask(session, b"/test")?, image.board.kernels());
+    ensure!(
+        answer["passed"] == json!(kernels),
+        "not all of {kernels:?} passed: {answer}"
+    );
+    println!("oracle passed by {}", kernels.join(", "));
+    Ok(())
+}
+
+fn check_bad_lines(session: &mut Session) -> anyhow::Result<()> {
+    let longest = number(&ask(session, b"/info")?, "max_line")?;
+    for (line, error) in [
+        (vec![b'a'; longest + 1], "too_long"),
+        (b"caf\xe9".to_vec(), "not_utf8"),
+    ] {
+        let answer = ask(session, &line)?;
+        ensure!(
+            answer["error"] == error,
+            "expected {error}, and the board answered {answer}"
+        );
+    }
+    Ok(())
+}
+
+fn compare_answers(session: &mut Session, image: &Image, reviews: &[String]) -> anyhow::Result<()> {
+    let answers: Vec<_> = reviews
+        .iter()
+        .map(|review| ask(session, review.as_bytes()))
+        .collect::<Result<_, _>>()?;
+    let agreeing = |model: &[u8]| {
+        let pairs = answers::of(model, reviews)?.into_iter().zip(&answers);
+        anyhow::Ok(pairs.filter(|(host, board)| is_same(host, board)).count())
+    };
+    let (packed, given, all) = (
+        agreeing(&image.packed)?,
+        agreeing(&image.given)?,
+        reviews.len(),
+    );
+    println!(
+        "same   as the host's for {packed} of {all} reviews with this blob, and {given} with the given one"
+    );
+    ensure!(
+        packed as f64 >= LEAST_AGREEMENT * all as f64,
+        "the board and the host disagree too often"
+    );
+    Ok(())
+}
+
+/// The same spans with the same polarities.
+fn is_same(host: &[Aspect], board: &Value) -> bool {
+    let host = host
+        .iter()
+        .map(|aspect| json!([aspect.start, aspect.end, aspect.polarity.as_str()]));
+    let key = |aspect: &Value| json!([aspect["start"], aspect["end"], aspect["polarity"]]);
+    board["aspects"]
+        .as_array()
+        .is_some_and(|aspects| aspects.iter().map(key).eq(host))
+}
+
+fn count_instructions(
+    session: &mut Session,
+    blob: &Blob,
+    reviews: &[String],
+) -> anyhow::Result<()> {
+    let (mut sentences, mut instructions, mut multiply_adds) = (0, 0, 0);
+    for (sentence, words) in reviews
+        .iter()
+        .filter_map(|review| cut(blob, review))
+        .take(TIMED_SENTENCES)
+    {
+        instructions += number(
+            &ask(session, format!("/time {sentence}").as_bytes())?,
+            "time",
+        )?;
+        multiply_adds += work(blob, TIMED_PIECES, words);
+        sentences += 1;
+    }
+    ensure!(sentences > 0, "no sentence has {TIMED_PIECES} pieces");
+    println!(
+        "speed  {} instructions for a sentence of {TIMED_PIECES} pieces, {:.2} a multiply-add (mean of {sentences})",
+        instructions / sentences,
+        instructions as f64 / multiply_adds as f64,
+    );
+    Ok(())
+}
+
+/// As much of a review's first sentence as makes exactly [`TIMED_PIECES`], and its number of words.
+fn cut<'a>(blob: &Blob, review: &'a str) -> Option<(&'a str, usize)> {
+    let (sentence, mut pieces) = (&review[text::sentences(review).next()?], 0);
+    text::words(sentence).zip(1..).find_map(|(word, count)| {
+        pieces += blob
+            .vocabulary()
+            .encode(&sentence[word.clone()])
+            .pieces
+            .len();
+        (pieces == TIMED_PIECES).then_some((&sentence[..word.end], count))
+    })
+}
+
+/// The multiply-adds of a sentence's matrix products and attention, without padding.
+fn work(blob: &Blob, pieces: usize, words: usize) -> usize {
+    let d = blob.dimensions();
+    let layer = d.width * (4 * d.width + 2 * d.feed_forward + 2 * pieces);
+    let head = d.head_width * (2 * d.width + 4 * d.head_width + 2 * LABELS.len() + 2 * words);
+    pieces * (d.rank * d.width + d.layers * layer) + words * head
+}
