@@ -5,6 +5,7 @@ import os
 import pickle
 import re
 import sys
+from collections.abc import Sequence
 from importlib.metadata import version
 from itertools import combinations
 from pathlib import Path
@@ -18,7 +19,9 @@ ROOT = Path(__file__).resolve().parents[2]
 RELEASE = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
 
 # A slow contender sits out the later rounds once it has had this long.
-SECONDS_EACH = 12
+SECONDS_EACH = 7
+
+BERT_BATCH_PIECES = 512
 
 # Quantisation changes a few answers in a hundred. A wrong graph changes most.
 LEAST_AGREEMENT = 0.85
@@ -39,12 +42,30 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
+def start_peers(folder: Path, has_bf16: bool, has_avx2: bool) -> tuple[list[Peer], list[Peer]]:
+    """Those that use all that the CPU has, and those that are held to AVX2."""
+    onnx = Peer(f"ONNX Runtime {version('onnxruntime')} int8", folder, "onnxruntime").prepare()
+    vino = f"OpenVINO {version('openvino')} int8"
+    hints = ["f32", "bf16"] if has_bf16 else ["f32"]
+    tried = {hint: Peer(f"{vino} and {hint}", folder, "openvino", hint).prepare() for hint in hints}
+    hint = min(tried, key=lambda hint: tried[hint].cost)
+    # A model for each shape takes minutes to compile, so it takes the settings that were found above.
+    size = [tried[hint].batch_pieces]
+    fixed = Peer(f"{vino} and {hint}, fixed shapes", folder, "openvino-fixed", hint).prepare(size)
+    held = (
+        [Peer(f"{vino}, fixed shapes, AVX2", folder, "openvino-fixed", ONEDNN_MAX_CPU_ISA="AVX2")] if has_avx2 else []
+    )
+    return [onnx, tried[hint], fixed], [peer.prepare(size) for peer in held]
+
+
 def race(contenders: list[Contender], rounds: int) -> None:
     for number in range(1, rounds + 1):
         print(f"round {number} of {rounds}", file=sys.stderr)
         for contender in contenders:
             if contender.seconds_used < SECONDS_EACH:
                 contender.run_round()
+    for contender in contenders:
+        contender.start_ms = contender.measure_start_ms()
 
 
 def main(arguments: argparse.Namespace, folder: Path) -> None:
@@ -71,16 +92,14 @@ def main(arguments: argparse.Namespace, folder: Path) -> None:
     os.sched_setaffinity(0, cores[:1])
     cpu = Path("/proc/cpuinfo").read_text()
     int8, f16 = ([Ours(tagtone, texts, kernel, precision) for kernel in kernels] for precision in ("int8", "f16"))
-    vino = f"OpenVINO {version('openvino')} static int8"
-    peers = [Peer(f"ONNX Runtime {version('onnxruntime')} int8", folder, "onnxruntime").tuned()]
-    for hint in ["f32", "bf16"] if "avx512_bf16" in cpu else ["f32"]:
-        peers.append(Peer(f"{vino} and {hint}", folder, "openvino", hint).tuned())
     avx2 = next((ours for ours in int8 if ours.kernel == "avx2"), None)
-    held = [Peer(f"{vino}, held to AVX2", folder, "openvino", "f32", ONEDNN_MAX_CPU_ISA="AVX2").tuned()] if avx2 else []
+    peers, held = start_peers(folder, has_bf16="avx512_bf16" in cpu, has_avx2=avx2 is not None)
     for peer in peers:
         if (share := page.agreement(peer, f16[0]) or 0) < LEAST_AGREEMENT:
             sys.exit(f"{peer.name} agrees with Tagtone on only {share:.1%} of the sentences")
     bert = [] if arguments.quick else [Peer(f"BERT-base, PyTorch {version('torch')} f32", folder, "bert")]
+    for peer in bert:
+        peer.ask("use_batches", BERT_BATCH_PIECES)
     contenders: list[Contender] = [*int8, *peers, *held, *f16, *bert]
     race(contenders, arguments.rounds)
 
@@ -99,8 +118,9 @@ def main(arguments: argparse.Namespace, folder: Path) -> None:
         ["Sentences with the same aspects, for the least alike pair of kernels", f"{least:.2%}"],
         *([] if arguments.quick else scaling.measure(tagtone, test, texts, cores)),
     ]
-    matches = [
+    matches: list[tuple[str, Contender, Sequence[Contender]]] = [
         (f"{best.kernel} against the fastest peer", best, peers),
+        (f"{best.kernel} against the fastest that takes any shape", best, peers[:2]),
         ("avx2 against OpenVINO held to AVX2", avx2 or best, held),
         (f"{best.kernel} against BERT-base", best, bert),
         (f"{best.kernel} against the portable kernel", best, [ours for ours in int8 if ours.kernel == "portable"]),
@@ -112,7 +132,7 @@ def main(arguments: argparse.Namespace, folder: Path) -> None:
             f"One core of {name} ({processor}). `{arguments.model.name}` on {len(test):,} sentences "
             f"of {pieces / len(test):.1f} pieces on average.",
             page.figures(contenders, f16[0]),
-            page.ratios(list(matches)),
+            page.ratios(matches),
             page.table(["Tagtone int8", ""], others),
         ]
     )

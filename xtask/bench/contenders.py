@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -17,9 +18,11 @@ from .sentences import Aspects
 # One round's figures, in the shape that `tagtone bench --format jsonl` gives them.
 Round = dict[str, Any]
 
+BATCH_PIECES = (256, 512, 1024, 2048)
+
 
 class Contender(ABC):
-    start_ms: float
+    start_ms = 0.0
     aspects: list[Aspects] | None = None
 
     def __init__(self, name: str) -> None:
@@ -29,6 +32,9 @@ class Contender(ABC):
 
     @abstractmethod
     def measure(self) -> Round: ...
+
+    @abstractmethod
+    def measure_start_ms(self) -> float: ...
 
     @abstractmethod
     def peak_megabytes(self) -> float: ...
@@ -51,7 +57,6 @@ class Ours(Contender):
         self.tagtone, self.sentences = tagtone, sentences
         self.kernel, self.precision = kernel, precision
         self.options = ["--kernel", kernel, "--precision", precision]
-        self.start_ms = tagtone.start_ms(*self.options)
         self.answered = tagtone.run("analyze", sentences, "--format", "jsonl", "--offsets", "bytes", *self.options)
         self.aspects = [
             [(aspect["start"], aspect["end"], aspect["polarity"]) for aspect in review["aspects"]]
@@ -61,6 +66,9 @@ class Ours(Contender):
     def measure(self) -> Round:
         return self.tagtone.bench(self.sentences, *self.options)
 
+    def measure_start_ms(self) -> float:
+        return self.tagtone.start_ms(*self.options)
+
     def peak_megabytes(self) -> float:
         return self.answered.peak_megabytes
 
@@ -68,33 +76,47 @@ class Ours(Contender):
 class Peer(Contender):
     def __init__(self, name: str, folder: Path, *arguments: str, **environment: str) -> None:
         super().__init__(name)
-        start = time.perf_counter()
-        self.process = subprocess.Popen(
-            [sys.executable, "-m", "bench.peer", folder, *arguments],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-            env=os.environ | environment,
+        self.command = [sys.executable, "-m", "bench.peer", str(folder), *arguments]
+        self.environment = os.environ | environment
+        self.process = self.start()
+
+    def start(self) -> subprocess.Popen[str]:
+        """Returns once the process has answered its first sentence."""
+        process = subprocess.Popen(
+            self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=self.environment
         )
-        self.ask(None)
-        self.start_ms = 1000 * (time.perf_counter() - start)
+        self.answer(process)
+        return process
 
-    def ask(self, request: str | None) -> Any:
-        assert self.process.stdin and self.process.stdout
-        if request:
-            print(request, file=self.process.stdin, flush=True)
-        if not (answer := self.process.stdout.readline()):
+    def answer(self, process: subprocess.Popen[str]) -> Any:
+        if not (line := process.stdout and process.stdout.readline()):
             sys.exit(f"{self.name} stopped")
-        return json.loads(answer)
+        return json.loads(line)
 
-    def tuned(self) -> "Peer":
-        """Keeps its answers, and has it choose its best batch size."""
+    def ask(self, *request: object) -> Any:
+        print(json.dumps(request), file=self.process.stdin, flush=True)
+        return self.answer(self.process)
+
+    def prepare(self, sizes: Sequence[int] = BATCH_PIECES) -> "Peer":
+        """Keeps its answers, and has it use the best of these batch sizes."""
+        print(f"preparing {self.name}", file=sys.stderr)
         self.aspects = [list(map(tuple, aspects)) for aspects in self.ask("aspects")]
-        self.name += f", batches of {self.ask('tune')} pieces"
+        costs = {}
+        for size in sizes:
+            self.ask("use_batches", size)
+            costs[size] = min(self.ask("warm_up") for _ in range(2))
+        self.cost, self.batch_pieces = min((cost, size) for size, cost in costs.items())
+        self.ask("use_batches", self.batch_pieces)
+        self.name += f", batches of {self.batch_pieces} pieces"
         return self
 
     def measure(self) -> Round:
         return dict(self.ask("round"))
+
+    def measure_start_ms(self) -> float:
+        start = time.perf_counter()
+        with self.start():
+            return 1000 * (time.perf_counter() - start)
 
     def peak_megabytes(self) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()

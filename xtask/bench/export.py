@@ -3,16 +3,18 @@
 from pathlib import Path
 
 import nncf
+import onnx
 import openvino
 import torch
 from onnxruntime.quantization import quantize_dynamic
+from onnxruntime.transformers.optimizer import optimize_model
 from torch import Tensor
 from torch.nn import functional
 
 from . import blob
 from .sentences import Sentence, feed
 
-CALIBRATION_SENTENCES = 300
+CALIBRATION_SENTENCES = 150
 
 
 class Network(torch.nn.Module):
@@ -46,9 +48,8 @@ class Network(torch.nn.Module):
             self.linear(f"{layer}.qkv", x, part, 3).reshape(-1, length, heads, size) for part in range(3)
         )
         scores = query.transpose(1, 2) @ key.permute(0, 2, 3, 1) * size**-0.5
-        slopes = self.tensors[f"{layer}.slopes"]
-        if slopes.any():
-            scores = scores + (-slopes[None, :, None, None] * self.distances)[..., :length, :length]
+        penalties = -self.tensors[f"{layer}.slopes"][None, :, None, None] * self.distances
+        scores = scores + penalties[..., :length, :length]
         attended = (scores.softmax(-1) @ value.transpose(1, 2)).transpose(1, 2).reshape(-1, length, heads * size)
         x = self.norm(f"{layer}.attention_norm", x + self.linear(f"{layer}.out", attended))
         hidden = self.linear(f"{layer}.up", x).relu()
@@ -70,9 +71,9 @@ class Network(torch.nn.Module):
 def export(model: Path, calibration: list[Sentence], folder: Path) -> None:
     """Writes float.onnx, int8.onnx and int8.xml."""
     feeds = [feed([sentence]) for sentence in calibration[:: max(1, len(calibration) // CALIBRATION_SENTENCES)]]
-    floats = folder / "float.onnx"
+    network, floats = Network(model).eval(), folder / "float.onnx"
     torch.onnx.export(
-        Network(model).eval(),
+        network,
         tuple(map(torch.from_numpy, feeds[0].values())),
         floats,
         input_names=list(feeds[0]),
@@ -80,7 +81,14 @@ def export(model: Path, calibration: list[Sentence], folder: Path) -> None:
         opset_version=17,
         dynamo=False,
     )
-    quantize_dynamic(floats, folder / "int8.onnx", op_types_to_quantize=["MatMul"], per_channel=True)
+    fused = optimize_model(str(floats), "bert", network.dimensions.heads, network.dimensions.width, opt_level=1)
+    quantize_dynamic(
+        fused.model,
+        folder / "int8.onnx",
+        op_types_to_quantize=["MatMul"],
+        per_channel=True,
+        extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
+    )
     quantized = nncf.quantize(
         openvino.convert_model(floats), nncf.Dataset(feeds), model_type=nncf.ModelType.TRANSFORMER
     )

@@ -8,17 +8,17 @@ import pickle
 import sys
 import time
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
+from statistics import median, quantiles
 from typing import Any
 
-import numpy as np
-
-from .sentences import Feed, Sentence, batches, feed
+from .sentences import Aspects, Feed, Sentence, batches, feed
 
 BERT = "google-bert/bert-base-uncased"
 
-# A batch's size, in pieces, is the best of these.
-BATCH_PIECES = (128, 256, 512, 1024)
+# One at a time, BERT would take minutes over all the sentences.
+BERT_SINGLE_STEP = 8
 
 Engine = Callable[[Feed], Any]
 
@@ -32,17 +32,30 @@ def onnx_runtime(folder: Path) -> Engine:
     return lambda inputs: session.run(None, inputs)[0]
 
 
-def open_vino(folder: Path, precision: str) -> Engine:
+def open_vino(folder: Path, hint: str, fixed_shapes: bool = False) -> Engine:
+    """`hint` is the precision of what is not int8. With `fixed_shapes`, each shape gets its own model."""
     import openvino
 
+    core = openvino.Core()
     settings = {
         "INFERENCE_NUM_THREADS": 1,
         "NUM_STREAMS": 1,
         "ENABLE_CPU_PINNING": False,
-        "INFERENCE_PRECISION_HINT": precision,
+        "INFERENCE_PRECISION_HINT": hint,
     }
-    request = openvino.Core().compile_model(folder / "int8.xml", "CPU", settings).create_infer_request()
-    return lambda inputs: request.infer(inputs, share_inputs=True, share_outputs=True)[0]
+    model = core.read_model(folder / "int8.xml")
+
+    @cache
+    def request(shape: tuple[int, ...] | None) -> Any:
+        if shape:
+            model.reshape({port.any_name: shape for port in model.inputs})
+        return core.compile_model(model, "CPU", settings).create_infer_request()
+
+    def infer(inputs: Feed) -> Any:
+        shape = inputs["ids"].shape if fixed_shapes else None
+        return request(shape).infer(inputs, share_inputs=True, share_outputs=True)[0]
+
+    return infer
 
 
 def bert_base(sentences: list[Sentence]) -> Engine:
@@ -59,58 +72,55 @@ def bert_base(sentences: list[Sentence]) -> Engine:
     return lambda inputs: model(torch.from_numpy(inputs["ids"]))
 
 
-def seconds(engine: Engine, feeds: list[Feed]) -> list[float]:
+def seconds(engine: Engine, feeds: list[Feed], clock: Callable[[], float] = time.perf_counter) -> list[float]:
     times = []
     for inputs in feeds:
-        start = time.perf_counter()
+        start = clock()
         engine(inputs)
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return times
 
 
-def reply(value: object) -> None:
-    print(json.dumps(value), flush=True)
+class Runner:
+    """Each public method answers the request of its name."""
 
+    def __init__(self, folder: Path, name: str, hint: str = "f32") -> None:
+        self.sentences: list[Sentence] = pickle.loads((folder / "sentences.pickle").read_bytes())
+        engines: dict[str, Callable[[], Engine]] = {
+            "onnxruntime": lambda: onnx_runtime(folder),
+            "openvino": lambda: open_vino(folder, hint),
+            "openvino-fixed": lambda: open_vino(folder, hint, fixed_shapes=True),
+            "bert": lambda: bert_base(self.sentences),
+        }
+        self.engine = engines[name]()
+        self.engine(feed(self.sentences[:1]))
+        self.single_step = BERT_SINGLE_STEP if name == "bert" else 1
 
-def serve(folder: Path, name: str, setting: str = "") -> None:
-    sentences: list[Sentence] = pickle.loads((folder / "sentences.pickle").read_bytes())
-    if name == "bert":
-        engine = bert_base(sentences)
-    else:
-        engine = open_vino(folder, setting) if name == "openvino" else onnx_runtime(folder)
-    engine(feed(sentences[:1]))
-    reply("ready")
+    def use_batches(self, pieces: int) -> None:
+        lengths = [len(sentence.ids) for sentence in self.sentences]
+        self.batches = [feed([self.sentences[index] for index in batch]) for batch in batches(lengths, pieces)]
 
-    lengths = [len(sentence.ids) for sentence in sentences]
-    singles = [feed([sentence]) for sentence in sentences]
-    batched = {
-        size: [feed([sentences[index] for index in batch]) for batch in batches(lengths, size)]
-        # BERT takes a minute over each size, and its products are large at any of them.
-        for size in (BATCH_PIECES[-1:] if name == "bert" else BATCH_PIECES)
-    }
-    for request in sys.stdin:
-        if request.strip() == "aspects":
-            reply([sentence.decode(engine(inputs)[0]) for sentence, inputs in zip(sentences, singles, strict=True)])
-            continue
-        if request.strip() == "tune":
-            # The first round of each size lets the engine compile kernels for its shapes.
-            cost = {size: min(sum(seconds(engine, feeds)) for _ in range(2)) for size, feeds in batched.items()}
-            best = min(cost, key=cost.__getitem__)
-            batched = {best: batched[best]}
-            reply(best)
-            continue
-        [feeds] = batched.values()
-        latencies = seconds(engine, singles)
-        reply(
-            {
-                "sentences_per_second": {
-                    "batched": len(sentences) / sum(seconds(engine, feeds)),
-                    "single": len(sentences) / sum(latencies),
-                },
-                "latency_ms": {"median": 1000 * np.median(latencies), "p99": 1000 * np.percentile(latencies, 99)},
-            }
-        )
+    def warm_up(self) -> float:
+        """The processor time of a round of batches, after which their kernels are compiled."""
+        return sum(seconds(self.engine, self.batches, time.process_time))
+
+    def aspects(self) -> list[Aspects]:
+        return [sentence.decode(self.engine(feed([sentence]))[0]) for sentence in self.sentences]
+
+    def round(self) -> dict[str, dict[str, float]]:
+        latencies = seconds(self.engine, [feed([sentence]) for sentence in self.sentences[:: self.single_step]])
+        return {
+            "sentences_per_second": {
+                "batched": len(self.sentences) / sum(seconds(self.engine, self.batches)),
+                "single": len(latencies) / sum(latencies),
+            },
+            "latency_ms": {"median": 1000 * median(latencies), "p99": 1000 * quantiles(latencies, n=100)[-1]},
+        }
 
 
 if __name__ == "__main__":
-    serve(Path(sys.argv[1]), *sys.argv[2:])
+    runner = Runner(Path(sys.argv[1]), *sys.argv[2:])
+    print("null", flush=True)
+    for line in sys.stdin:
+        method, *arguments = json.loads(line)
+        print(json.dumps(getattr(runner, method)(*arguments)), flush=True)

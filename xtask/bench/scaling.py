@@ -1,6 +1,7 @@
 """How the whole command behaves on long files, long reviews and two cores."""
 
 import os
+import sys
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -35,6 +36,7 @@ def measure(tagtone: Tagtone, sentences: list[Sentence], once: Path, cores: list
         gains.append(alone / analyze(many, 2).seconds)
         growths.append(analyze(long, 1).seconds / analyze(short, 1).seconds)
 
+    print("measuring memory", file=sys.stderr)
     brief = [sentence.text for sentence in sentences if len(sentence.ids) <= 5]
     few, million = (analyze(write("brief.txt", brief, reviews), 2).peak_megabytes for reviews in (10_000, 1_000_000))
     return [
