@@ -11,8 +11,8 @@ use tempfile::TempDir;
 use crate::{TOY, random_blob};
 
 static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
-    // The whole workspace, so that the dependencies have the features that they were built with.
-    let build = escargot::CargoBuild::new().arg("--workspace");
+    // With the workspace and a test, the dependencies keep the features that they were built with.
+    let build = escargot::CargoBuild::new().args(["--workspace", "--test", "command"]);
     let binary = build.bin("tagtone").current_release().run();
     binary.expect("the command builds").path().into()
 });

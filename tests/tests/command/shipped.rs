@@ -1,10 +1,15 @@
 //! The models that are built into the command.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tagtone_core::Kernel;
 use tagtone_tests::Sandbox;
 
 use crate::aspects;
+
+fn terms(review: &Value) -> Vec<Value> {
+    let term = |aspect: &Value| json!([aspect["term"], aspect["polarity"]]);
+    aspects(review).iter().map(term).collect()
+}
 
 #[test]
 fn the_readme_example_holds_on_every_kernel_and_precision() {
@@ -15,13 +20,8 @@ fn the_readme_example_holds_on_every_kernel_and_precision() {
     });
     for options in chosen.chain(["".into(), " --model nano".into()]) {
         let run = Sandbox::default().run_on_text(&format!("analyze --format jsonl{options}"), text);
-        let review = &run.json()[0];
-        let found: Vec<_> = aspects(review)
-            .iter()
-            .map(|aspect| json!([aspect["term"], aspect["polarity"]]))
-            .collect();
         assert_eq!(
-            found,
+            terms(&run.json()[0]),
             [
                 json!(["environment", "positive"]),
                 json!(["bar service", "negative"])
@@ -41,4 +41,37 @@ fn a_model_is_known_by_name_and_a_wrong_name_lists_the_right_ones() {
     sandbox
         .run("analyze --text x --model large")
         .assert_refused(&["large", "small, nano"]);
+}
+
+/// The floors lie a little under the pass rates in the model cards.
+#[test]
+fn the_shipped_models_keep_their_behaviour() {
+    let sandbox = Sandbox::default();
+    for (kind, floors) in [
+        ("capitals", [17, 17]),
+        ("contrast", [15, 14]),
+        ("negation", [20, 20]),
+        ("no-aspect", [19, 19]),
+        ("opposites", [13, 8]),
+    ] {
+        let path = format!(
+            "{}/../models/behaviour/{kind}.jsonl",
+            env!("CARGO_MANIFEST_DIR")
+        );
+        let sentences = std::fs::read_to_string(path).unwrap();
+        for (model, floor) in ["small", "nano"].into_iter().zip(floors) {
+            let run = sandbox.pipe(
+                &format!("analyze --format jsonl --model {model}"),
+                &sentences,
+            );
+            let passed = sentences
+                .lines()
+                .zip(run.json())
+                .filter(|(line, answer)| {
+                    terms(&serde_json::from_str(line).unwrap()) == terms(answer)
+                })
+                .count();
+            assert!(passed >= floor, "{model} passes {passed} of {kind}");
+        }
+    }
 }
