@@ -11,8 +11,8 @@ use tempfile::TempDir;
 use crate::{TOY, random_blob};
 
 static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
-    // With the workspace and a test, the dependencies keep the features that they were built with.
-    let build = escargot::CargoBuild::new().args(["--workspace", "--test", "command"]);
+    // With the workspace's tests, the dependencies keep the features that they were built with.
+    let build = escargot::CargoBuild::new().args(["--workspace", "--tests"]);
     let binary = build.bin("tagtone").current_release().run();
     binary.expect("the command builds").path().into()
 });
