@@ -93,8 +93,10 @@ def test_models_and_answers_pickle(tmp_path: Path) -> None:
 
 
 INTERRUPTED = """
-import _thread, sys, threading, tagtone
+import _thread, signal, sys, threading, tagtone
 
+# A shell's background jobs start with Ctrl-C ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 model, started = tagtone.Model(), threading.Event()
 threading.Thread(target=lambda: started.wait() and _thread.interrupt_main()).start()
 # With switching off, the other thread runs only once the call gives up the GIL.
