@@ -30,7 +30,9 @@ pub fn looks_foreign(text: &str) -> bool {
         }
         latin += word.len();
         let is_among = |list: &[&str]| {
-            word.len() <= 5 && list.iter().any(|known| known.eq_ignore_ascii_case(word))
+            let lowered = || word.bytes().map(|byte| byte.to_ascii_lowercase());
+            list.binary_search_by(|known| known.bytes().cmp(lowered()))
+                .is_ok()
         };
         if is_among(ENGLISH) {
             english += 1;
@@ -44,6 +46,11 @@ pub fn looks_foreign(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_lists_are_sorted_for_searching() {
+        assert!(ENGLISH.is_sorted() && FOREIGN.is_sorted());
+    }
 
     #[test]
     fn other_languages_and_scripts_are_told_from_english() {
