@@ -50,3 +50,7 @@ pub use blob::Blob;
 pub use error::Error;
 pub use kernels::Kernel;
 pub use network::Network;
+
+/// Of the cases of a long test, one in this many runs. Miri is far too slow for them all.
+#[cfg(test)]
+const CASE_STEP: usize = if cfg!(miri) { 19 } else { 1 };

@@ -92,7 +92,7 @@ fn a_cut_padded_foreign_or_newer_blob_is_refused() {
         refusal(b"PK\x03\x04 and so on, for a while"),
         Error::NotABlob
     );
-    for length in 8..bytes.len() {
+    for length in (8..bytes.len()).step_by(crate::CASE_STEP) {
         assert!(refusal(&bytes[..length]).to_string().contains("cut short"));
     }
     let padded = [bytes.as_slice(), &[0]].concat();
@@ -108,6 +108,7 @@ fn a_cut_padded_foreign_or_newer_blob_is_refused() {
 }
 
 #[test]
+#[cfg_attr(miri, ignore = "too slow")]
 fn a_change_to_any_byte_is_refused() {
     let mut bytes = sample();
     for at in 0..bytes.len() {
@@ -118,6 +119,7 @@ fn a_change_to_any_byte_is_refused() {
 }
 
 #[test]
+#[cfg_attr(miri, ignore = "too slow")]
 fn a_resealed_header_is_refused_or_sound() {
     let bytes = sample();
     let header_end = bytes.len() - Offsets::new(&ODD, Layout::F16).total_bytes;

@@ -253,7 +253,7 @@ fn the_chart_reports_its_limits() {
 #[test]
 fn printing_and_parsing_are_inverse() {
     let mut random = Rng::with_seed(1);
-    for _ in 0..2000 {
+    for _ in (0..2000).step_by(crate::CASE_STEP) {
         let text = random_category(&mut random, 4);
         let category = parse(&text);
         assert_eq!(category.to_string(), text);
@@ -270,7 +270,7 @@ fn any_string_is_parsed_or_refused() {
         "(", ")", "/", "\\", "[", "]", ":", "S", "np", " ", "é", "\0", "\u{1}", "|",
     ];
     let mut random = Rng::with_seed(2);
-    for _ in 0..20_000 {
+    for _ in (0..20_000).step_by(crate::CASE_STEP) {
         let text: String = (0..random.usize(..12))
             .map(|_| PIECES[random.usize(..PIECES.len())])
             .collect();

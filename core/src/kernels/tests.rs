@@ -130,7 +130,7 @@ fn kernels_that_this_cpu_lacks_are_reported() {
 #[test]
 fn products_match_the_oracle_in_both_precisions() {
     for_each_kernel(|kernel, rng| {
-        for case in 0..98 {
+        for case in (0..98).step_by(crate::CASE_STEP) {
             let (count, inputs, outputs) =
                 (1 + case % 15, COLUMNS[case % 7], COLUMNS[case / 7 % 7]);
             let exit = [Exit::Store, Exit::Relu, Exit::Add][rng.usize(..3)];
@@ -227,6 +227,7 @@ fn int8_neither_saturates_nor_divides_by_zero() {
 #[test]
 fn every_half_widens_exactly() {
     let all: Vec<Half> = (0..=u16::MAX)
+        .step_by(crate::CASE_STEP)
         .map(|bits| bytemuck::cast(bits.to_le_bytes()))
         .collect();
     for_each_kernel(|kernel, _| {
@@ -277,7 +278,11 @@ fn every_kernel_packs_the_same_bytes() {
 fn attention_matches_the_oracle() {
     for_each_kernel(|kernel, rng| {
         let shapes = [(1, 1), (3, 5), (2, 13), (4, 16), (1, 40)];
-        for ((heads, size), length) in shapes.into_iter().cycle().zip(1..42) {
+        for ((heads, size), length) in shapes
+            .into_iter()
+            .cycle()
+            .zip((1..42).step_by(crate::CASE_STEP))
+        {
             let columns = heads * size;
             let position = rng.usize(..length);
             let count = length - position;

@@ -188,7 +188,7 @@ mod tests {
             "👍", "4", "…",
         ];
         let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..3000 {
+        for _ in (0..3000).step_by(crate::CASE_STEP) {
             let text: String = (0..random.usize(..24))
                 .map(|_| parts[random.usize(..parts.len())])
                 .collect();
