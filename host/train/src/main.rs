@@ -2,11 +2,13 @@
 
 mod cache;
 mod data;
+mod finder;
 mod finetune;
 mod hardware;
 mod learning;
 mod measure;
 mod network;
+mod paper;
 mod progress;
 mod recipe;
 mod stages;
@@ -22,12 +24,16 @@ enum Command {
     Train(stages::Arguments),
     /// Adapts a model to your own labelled sentences.
     Finetune(finetune::Arguments),
+    /// Runs the experiments of Tian et al. (2023), and prints our tables beside theirs.
+    #[command(bin_name = "cargo xtask paper tian")]
+    Tian(paper::Arguments),
 }
 
 fn main() -> std::process::ExitCode {
     let outcome = match Command::parse() {
         Command::Train(arguments) => stages::run(&arguments),
         Command::Finetune(arguments) => finetune::run(&arguments),
+        Command::Tian(arguments) => paper::run(&arguments),
     };
     outcome.map_or_else(
         |error| {

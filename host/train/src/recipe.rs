@@ -1,5 +1,6 @@
 //! A recipe: what to train, on what, and how. `docs/training.md` describes each field.
 
+use crate::finder::Finder;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -77,7 +78,7 @@ impl Default for CorpusFile {
 }
 
 /// How a pretrained encoder is fine-tuned.
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tuning {
     pub encoder: String,
@@ -85,6 +86,8 @@ pub struct Tuning {
     pub adapter_rank: Option<i64>,
     #[serde(default)]
     pub frozen_layers: usize,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub trains_embeddings: bool,
     pub head_width: usize,
     pub schedule: Schedule,
 }
@@ -152,6 +155,9 @@ pub struct Round {
     /// The share of the teacher's sentences that are put in another letter case.
     #[serde(default)]
     pub recased_share: f64,
+    /// The share of sentences made by joining two of the teacher's that have opposite polarities.
+    #[serde(default)]
+    pub joined_share: f64,
     pub schedule: Schedule,
 }
 
@@ -183,13 +189,13 @@ fn one() -> f64 {
 }
 
 impl Recipe {
-    /// A path that starts with `./` or `../` is found from the recipe's folder, and any other from `data`.
     pub fn read(path: &Path, data: &Path) -> Result<Self> {
         let text = tagtone_corpus::read_text(path)?;
         let mut recipe = Self::parse(&text).with_context(|| path.display().to_string())?;
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let is_beside = |path: &Path| path.starts_with(".") || path.starts_with("..");
-
+        let finder = Finder {
+            naming_file: path,
+            data,
+        };
         let Treebanks {
             train, dev, test, ..
         } = &mut recipe.treebanks;
@@ -201,23 +207,15 @@ impl Recipe {
             .chain([train, dev, test, &mut recipe.held_out])
             .flatten()
         {
-            *file = if is_beside(file) { folder } else { data }.join(&file);
-            ensure!(
-                file.exists(),
-                "{} names {}, which is missing: `cargo xtask data` fetches the public sets",
-                path.display(),
-                file.display()
-            );
+            finder.file(file)?;
         }
         let starts = recipe
             .students
             .values_mut()
             .map(|student| &mut student.start);
-        for model in starts.chain([&mut recipe.supertagger.encoder, &mut recipe.teacher.encoder]) {
-            if is_beside(Path::new(model)) {
-                *model = folder.join(&model).to_string_lossy().into_owned();
-            }
-        }
+        starts
+            .chain([&mut recipe.supertagger.encoder, &mut recipe.teacher.encoder])
+            .for_each(|model| finder.model(model));
         Ok(recipe)
     }
 
@@ -273,8 +271,9 @@ impl Recipe {
         ensure!(
             round.gold_share > 0.0
                 && round.treebank_share >= 0.0
-                && round.gold_share + round.treebank_share <= 1.0,
-            "gold_share must be above 0, and add up with treebank_share to at most 1"
+                && round.joined_share >= 0.0
+                && round.gold_share + round.treebank_share + round.joined_share <= 1.0,
+            "gold_share must be above 0, and add up with treebank_share and joined_share to at most 1"
         );
         ensure!(
             (0.0..=1.0).contains(&round.recased_share),
@@ -302,7 +301,7 @@ impl Recipe {
 }
 
 impl Schedule {
-    fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         ensure!(
             self.sentences > 0 && self.batch_pieces > 0,
             "sentences and batch_pieces must be above 0"

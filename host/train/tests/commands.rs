@@ -131,3 +131,36 @@ fn a_span_that_misses_its_text_is_named_and_the_old_model_stays() {
     assert!(!succeeded && messages.contains("own.jsonl:2"), "{messages}");
     assert_eq!(fs::read(folder.path().join("own.tagtone")).unwrap(), b"old");
 }
+
+#[test]
+fn every_system_of_the_paper_learns_and_a_grid_goes_on_where_it_stopped() {
+    let folder = tempfile::tempdir().unwrap();
+    let command = "tian --grid @models/recipes/tian-quick.toml";
+    let (succeeded, printed, messages) =
+        trainer(&format!("{command} --systems base"), folder.path());
+    assert!(
+        succeeded && messages.contains("3 of the grid's 11 runs"),
+        "{messages}"
+    );
+    assert!(printed.contains("| bert | Full |  |  |  |  |"), "{printed}");
+
+    let (succeeded, printed, messages) = trainer(command, folder.path());
+    assert!(
+        succeeded && messages.contains("11 of the grid's 11 runs") && !messages.contains("-base-1"),
+        "{messages}"
+    );
+    let scores = messages
+        .lines()
+        .filter_map(|line| line.split_once("development F1 "));
+    let scores: Vec<f64> = scores.map(|(_, f1)| f1.parse().unwrap()).collect();
+    assert!(
+        scores.len() == 8 && scores.iter().all(|&f1| f1 > 30.0),
+        "{messages}"
+    );
+    assert!(
+        printed.contains("| xlnet | FOLDS | Full | 1 | 50 |"),
+        "{printed}"
+    );
+    let figure = fs::read_to_string(folder.path().join("runs/tian-quick/figure-3.svg")).unwrap();
+    assert!(figure.contains("xlnet, FOLDS"));
+}

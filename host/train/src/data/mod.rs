@@ -3,8 +3,10 @@
 pub mod corpus;
 pub mod gold;
 pub mod held_out;
+pub mod joining;
 pub mod recasing;
 pub mod sentence;
 pub mod soft_labels;
 pub mod swapping;
 pub mod treebanks;
+pub mod trees;

@@ -161,14 +161,12 @@ impl Run<'_> {
 
         let targets = batch.supertags.view(-1);
         let tagged = targets.ne(NO_SUPERTAG).nonzero().view(-1);
-        let vectors = output
-            .supertag_vectors
-            .flatten(0, 1)
-            .index_select(0, &tagged);
-        let supertags = match tagged.numel() {
-            0 => labels.zeros_like(),
-            _ => head::supertag_logits(model.parameters(), &vectors)
-                .cross_entropy_for_logits(&targets.index_select(0, &tagged)),
+        let supertags = match output.supertag_vectors.filter(|_| tagged.numel() > 0) {
+            None => labels.zeros_like(),
+            Some(vectors) => {
+                head::supertag_logits(model, &vectors.flatten(0, 1).index_select(0, &tagged))
+                    .cross_entropy_for_logits(&targets.index_select(0, &tagged))
+            }
         };
         [labels, supertags]
     }

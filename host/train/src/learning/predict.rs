@@ -28,11 +28,18 @@ pub fn predict(
         );
         let output = head::forward(model, &batch, 0.0);
         let labels = Vec::<f32>::try_from(output.label_logits.softmax(-1, None).view(-1))?;
-        let supertags =
-            head::supertag_logits(model.parameters(), &output.supertag_vectors).argmax(-1, false);
-        let supertags = Vec::<i64>::try_from(supertags.view(-1))?
+        let supertags = match output.supertag_vectors {
+            Some(vectors) => Vec::<i64>::try_from(
+                head::supertag_logits(model, &vectors)
+                    .argmax(-1, false)
+                    .view(-1),
+            )?,
+            None => Vec::new(),
+        };
+        let supertags = supertags
             .into_iter()
-            .map(|index| Supertag::Known(index as u16));
+            .map(|index| Supertag::Known(index as u16))
+            .chain(std::iter::repeat(Supertag::None));
         let words: Vec<_> = labels
             .as_chunks::<{ LABELS.len() }>()
             .0

@@ -26,8 +26,8 @@ pub struct Pieces {
 #[derive(Clone)]
 pub struct Example {
     pub pieces: Pieces,
-    labels: Vec<Probabilities>,
-    supertags: Vec<Supertag>,
+    pub labels: Vec<Probabilities>,
+    pub supertags: Vec<Supertag>,
 }
 
 impl Example {

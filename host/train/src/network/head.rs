@@ -1,40 +1,92 @@
-//! The head of Tian et al.: a supertag decoder, attention over the supertags, and a gate.
+//! What stands on the encoder: the head of Tian et al. (a supertag decoder, attention over the
+//! supertags, and a gate), any of their other systems, or a dependency parser.
 
-use super::Model;
 use super::batch::{Batch, shut_out};
-use super::parameters::{Parameters, random_matrix, zeros};
+use super::parameters::Parameters;
+use super::{Model, baselines};
+use serde::{Deserialize, Serialize};
 use tagtone_core::decode::LABELS;
 use tch::{Kind, Tensor};
 
 /// The starting logit of O, which most words are.
 const OUTSIDE_PRIOR: f64 = 3.0;
 
+/// The systems of the paper's §5.2, §6.2 and §6.3.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum System {
+    /// Labels from `e` alone.
+    Base,
+    /// Reads each word's supertag as an input.
+    Concat,
+    /// The full model with no supertag decoder.
+    AttentionGate,
+    /// Reads each word's head, in the place of its supertag.
+    Gat,
+    /// The paper's own, and that of every shipped model.
+    Full,
+    /// Attends to all words equally.
+    NoAttention,
+    /// Joins `e` and `a` as they are.
+    NoGate,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Head {
+    Labels(System),
+    /// Its "supertag" for a word is the index of that word's head. A root heads itself.
+    Parser,
+}
+
 pub struct Output {
     /// `[sentences, words, labels]`, in f32.
     pub label_logits: Tensor,
-    /// The paper's `s`: `[sentences, words, head_width]`.
-    pub supertag_vectors: Tensor,
+    /// What [`supertag_logits`] takes, if the head decodes any: the paper's `s`.
+    pub supertag_vectors: Option<Tensor>,
+    /// The paper's `p`: `[sentences, words, words]`.
+    pub attention: Option<Tensor>,
 }
 
-pub fn add(parameters: &mut Parameters, width: i64, head_width: i64, supertags: i64) {
-    for (name, outputs, inputs) in [
-        ("split", 2 * head_width, width),
-        ("key_value", 2 * head_width, head_width),
-        ("gate", head_width, 2 * head_width),
-        ("label", LABELS.len() as i64, 2 * head_width),
-        ("supertag", supertags, head_width),
-    ] {
-        parameters.add(
-            format!("head.{name}.weight"),
-            &random_matrix(outputs, inputs),
-        );
-        let bias = zeros(&[outputs]);
-        if name == "label" {
-            let _ = bias.get(0).fill_(OUTSIDE_PRIOR);
-        }
-        if name != "key_value" {
-            parameters.add(format!("head.{name}.bias"), &bias);
-        }
+impl System {
+    pub fn decodes_supertags(self) -> bool {
+        matches!(self, Self::Full | Self::NoAttention | Self::NoGate)
+    }
+}
+
+pub fn add(parameters: &mut Parameters, head: Head, width: i64, head_width: i64, supertags: i64) {
+    let (single, double) = (head_width, 2 * head_width);
+    let Head::Labels(system) = head else {
+        return parameters.add_linear("head.split", double, width, true);
+    };
+    let attends = !matches!(system, System::Base | System::Concat | System::Gat);
+    parameters.add_linear(
+        "head.split",
+        if attends { double } else { single },
+        width,
+        true,
+    );
+    if attends {
+        parameters.add_linear("head.key_value", double, single, false);
+    }
+    match system {
+        System::Concat => baselines::add_concat(parameters, single, supertags),
+        System::Gat => baselines::add_gat(parameters, single),
+        System::Base | System::NoGate => {}
+        _ => parameters.add_linear("head.gate", single, double, true),
+    }
+    let joined = if system == System::Base {
+        single
+    } else {
+        double
+    };
+    parameters.add_linear("head.label", LABELS.len() as i64, joined, true);
+    let _ = parameters
+        .stored("head.label.bias")
+        .detach()
+        .get(0)
+        .fill_(OUTSIDE_PRIOR);
+    if system.decodes_supertags() {
+        parameters.add_linear("head.supertag", supertags, single, true);
     }
 }
 
@@ -44,25 +96,78 @@ pub fn forward(model: &dyn Model, batch: &Batch, dropout: f64) -> Output {
     let h = pieces
         .index_select(0, &batch.firsts.view(-1))
         .unflatten(0, batch.firsts.size());
-
-    let [e, s] = halves(&parameters.linear("head.split", &h).relu());
-    let [keys, values] = halves(&parameters.linear("head.key_value", &s));
-    let p = (e.matmul(&keys.transpose(1, 2)) + shut_out(&batch.words)).softmax(-1, None);
-    let a = p.matmul(&values);
-    let g = parameters
-        .linear("head.gate", &Tensor::cat(&[&e, &a], -1))
-        .sigmoid();
-    let gated = Tensor::cat(&[&g * &e, &a - &g * &a], -1);
+    let split = parameters.linear("head.split", &h);
+    let Head::Labels(system) = model.head() else {
+        return parse(&split, batch);
+    };
+    let split = split.relu();
+    let (joined, supertag_vectors, attention) = match system {
+        System::Base => (split, None, None),
+        System::Concat => (
+            baselines::concat(parameters, &split, batch, dropout),
+            None,
+            None,
+        ),
+        System::Gat => (baselines::gat(parameters, &split, batch), None, None),
+        _ => {
+            let [e, s] = halves(&split);
+            let (joined, p) = attend_and_gate(parameters, system, &e, &s, batch);
+            (joined, system.decodes_supertags().then_some(s), Some(p))
+        }
+    };
+    let label_logits = parameters
+        .linear("head.label", &joined)
+        .to_kind(Kind::Float);
     Output {
-        label_logits: parameters.linear("head.label", &gated).to_kind(Kind::Float),
-        supertag_vectors: s,
+        label_logits,
+        supertag_vectors,
+        attention,
     }
 }
 
-pub fn supertag_logits(parameters: &Parameters, vectors: &Tensor) -> Tensor {
-    parameters
-        .linear("head.supertag", vectors)
-        .to_kind(Kind::Float)
+/// The paper's `o` and `p`: equations 3 to 8.
+fn attend_and_gate(
+    parameters: &Parameters,
+    system: System,
+    e: &Tensor,
+    s: &Tensor,
+    batch: &Batch,
+) -> (Tensor, Tensor) {
+    let [keys, values] = halves(&parameters.linear("head.key_value", s));
+    let mut scores = e.matmul(&keys.transpose(1, 2));
+    if system == System::NoAttention {
+        scores = scores.zeros_like();
+    }
+    let p = (scores + shut_out(&batch.words)).softmax(-1, None);
+    let a = p.matmul(&values);
+    let both = Tensor::cat(&[e, &a], -1);
+    if system == System::NoGate {
+        return (both, p);
+    }
+    let g = parameters.linear("head.gate", &both).sigmoid();
+    (Tensor::cat(&[&g * e, &a - &g * &a], -1), p)
+}
+
+/// Each word chooses its head by a dot product. Nothing makes the choices a tree.
+fn parse(split: &Tensor, batch: &Batch) -> Output {
+    let [dependents, heads] = halves(split);
+    let scale = (heads.size()[2] as f64).sqrt().recip();
+    let scores = dependents.matmul(&heads.transpose(1, 2)) * scale + shut_out(&batch.words);
+    Output {
+        label_logits: batch.labels.zeros_like(),
+        supertag_vectors: Some(scores),
+        attention: None,
+    }
+}
+
+pub fn supertag_logits(model: &dyn Model, vectors: &Tensor) -> Tensor {
+    match model.head() {
+        Head::Labels(_) => model
+            .parameters()
+            .linear("head.supertag", vectors)
+            .to_kind(Kind::Float),
+        Head::Parser => vectors.to_kind(Kind::Float),
+    }
 }
 
 fn halves(x: &Tensor) -> [Tensor; 2] {

@@ -1,6 +1,7 @@
-//! One transformer layer, with the norm after each sublayer, as in BERT.
+//! One transformer layer, with the norm after each sublayer, as in BERT and XLNet.
 
 use super::parameters::Parameters;
+use super::xlnet;
 use tch::Tensor;
 
 pub const LINEAR_LAYERS: [&str; 4] = ["qkv", "out", "up", "down"];
@@ -17,24 +18,20 @@ impl Layer {
     pub fn forward(
         &self,
         parameters: &Parameters,
-        index: usize,
+        layer: &str,
         x: &Tensor,
         bias: Option<&Tensor>,
     ) -> Tensor {
-        let linear =
-            |name: &str, x: &Tensor| parameters.linear(&format!("layer.{index}.{name}"), x);
+        let linear = |name: &str, x: &Tensor| parameters.linear(&format!("{layer}.{name}"), x);
         let join = |name: &str, x: &Tensor, y: Tensor| {
             parameters.norm(
-                &format!("layer.{index}.{name}"),
+                &format!("{layer}.{name}"),
                 &(y.dropout(self.dropout, self.dropout > 0.0) + x),
                 self.epsilon,
             )
         };
-        let x = join(
-            "attention_norm",
-            x,
-            linear("out", &self.attend(&linear("qkv", x), bias)),
-        );
+        let attended = self.attend(parameters, layer, &linear("qkv", x), bias);
+        let x = join("attention_norm", x, linear("out", &attended));
         join(
             "output_norm",
             &x,
@@ -43,7 +40,13 @@ impl Layer {
     }
 
     // libtorch's fused attention is nine times slower than this on short sentences in bf16 on a CPU.
-    fn attend(&self, qkv: &Tensor, bias: Option<&Tensor>) -> Tensor {
+    fn attend(
+        &self,
+        parameters: &Parameters,
+        layer: &str,
+        qkv: &Tensor,
+        bias: Option<&Tensor>,
+    ) -> Tensor {
         let size = qkv.size();
         let head_size = size[2] / 3 / self.heads;
         let parts = qkv
@@ -51,8 +54,9 @@ impl Layer {
             .permute([2, 0, 3, 1, 4])
             .contiguous()
             .unbind(0);
-        let mut scores =
-            parts[0].matmul(&parts[1].transpose(2, 3)) * (head_size as f64).sqrt().recip();
+        let products = xlnet::scores(parameters, layer, &parts[0], &parts[1])
+            .unwrap_or_else(|| parts[0].matmul(&parts[1].transpose(2, 3)));
+        let mut scores = products * (head_size as f64).sqrt().recip();
         if let Some(bias) = bias {
             scores += bias;
         }

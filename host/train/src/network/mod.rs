@@ -1,5 +1,6 @@
 //! The networks, in tch. Teacher, supertagger and student share one layer and one head.
 
+mod baselines;
 pub mod batch;
 pub mod head;
 mod hub;
@@ -9,15 +10,21 @@ pub mod pretrained;
 pub mod student;
 pub mod student_start;
 pub mod tuned;
+mod xlnet;
 
 use crate::data::sentence::Sentence;
 use batch::{Batch, Pieces};
+use head::{Head, System};
 use parameters::Parameters;
 use tch::Tensor;
 
 /// An encoder under the paper's head, with the tokenizer that feeds it.
 pub trait Model {
     fn parameters(&self) -> &Parameters;
+
+    fn head(&self) -> Head {
+        Head::Labels(System::Full)
+    }
 
     /// The most pieces that it reads at once.
     fn window(&self) -> usize;

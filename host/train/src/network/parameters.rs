@@ -30,6 +30,13 @@ impl Parameters {
             .insert(name.into(), copy.set_requires_grad(true));
     }
 
+    pub fn add_linear(&mut self, layer: &str, outputs: i64, inputs: i64, has_bias: bool) {
+        self.add(format!("{layer}.weight"), &random_matrix(outputs, inputs));
+        if has_bias {
+            self.add(format!("{layer}.bias"), &zeros(&[outputs]));
+        }
+    }
+
     pub fn add_frozen(&mut self, name: impl Into<String>, value: &Tensor) {
         self.tensors.insert(
             name.into(),
@@ -59,7 +66,11 @@ impl Parameters {
             .map(|(name, tensor)| (name.as_str(), tensor))
     }
 
-    fn find(&self, layer: &str, part: &str) -> Option<Tensor> {
+    pub fn count(&self) -> usize {
+        self.tensors.values().map(Tensor::numel).sum()
+    }
+
+    pub fn find(&self, layer: &str, part: &str) -> Option<Tensor> {
         self.tensors
             .get(&format!("{layer}.{part}"))
             .map(|tensor| tensor.to_kind(self.hardware.kind))

@@ -1,4 +1,4 @@
-//! Reads BERT, RoBERTa and MiniLM as Hugging Face stores them.
+//! Reads BERT, RoBERTa, MiniLM and XLNet as Hugging Face stores them.
 
 use super::hub::find;
 use anyhow::{Context, Result, anyhow, ensure};
@@ -10,14 +10,25 @@ use tokenizers::Tokenizer;
 #[derive(Deserialize)]
 pub struct Config {
     model_type: String,
+    #[serde(alias = "ff_activation")]
     hidden_act: String,
     #[serde(default)]
     pad_token_id: i64,
+    #[serde(alias = "d_model")]
     pub hidden_size: usize,
+    #[serde(alias = "d_inner")]
     pub intermediate_size: usize,
+    #[serde(alias = "n_head")]
     pub num_attention_heads: usize,
+    #[serde(alias = "n_layer")]
     pub num_hidden_layers: usize,
     pub layer_norm_eps: f64,
+}
+
+impl Config {
+    pub fn is_xlnet(&self) -> bool {
+        self.model_type == "xlnet"
+    }
 }
 
 pub struct Pretrained {
@@ -38,9 +49,9 @@ impl Pretrained {
             serde_json::from_str(&tagtone_corpus::read_text(&find(name, "config.json")?)?)
                 .context("config.json")?;
         ensure!(
-            ["bert", "roberta"].contains(&config.model_type.as_str())
+            ["bert", "roberta", "xlnet"].contains(&config.model_type.as_str())
                 && config.hidden_act == "gelu",
-            "it is {} with {}: only bert and roberta with gelu are read",
+            "it is {} with {}: only bert, roberta and xlnet with gelu are read",
             config.model_type,
             config.hidden_act
         );
@@ -61,7 +72,14 @@ impl Pretrained {
 }
 
 fn rename(stored: Vec<(String, Tensor)>, config: &Config) -> Result<BTreeMap<String, Tensor>> {
-    let prefix = format!("{}.", config.model_type);
+    let prefix = format!(
+        "{}.",
+        if config.is_xlnet() {
+            "transformer"
+        } else {
+            &config.model_type
+        }
+    );
     // The first BERT files call a norm's weight and bias gamma and beta.
     let modern = |name: &str| {
         name.trim_start_matches(&prefix)
@@ -80,6 +98,9 @@ fn rename(stored: Vec<(String, Tensor)>, config: &Config) -> Result<BTreeMap<Str
                 .to_kind(Kind::Float),
         )
     };
+    if config.is_xlnet() {
+        return super::xlnet::rename(config.num_hidden_layers, take);
+    }
     let mut table = |name: &str| take(format!("embeddings.{name}_embeddings.weight"));
 
     // RoBERTa counts positions from after its padding id. Every input is one segment, so that

@@ -214,7 +214,7 @@ impl Model for Student {
                 });
             x = layer.forward(
                 parameters,
-                index,
+                &format!("layer.{index}"),
                 &self.mix(index, &x, batch.present.as_ref()),
                 Some(&bias),
             );

@@ -1,6 +1,6 @@
 //! A new student: its vocabulary and first weights, cut from a pretrained encoder.
 
-use super::head;
+use super::head::{self, Head, System};
 use super::parameters::{Parameters, random_matrix, zeros};
 use super::pretrained::Pretrained;
 use super::student::{OwnedVocabulary, Student, size};
@@ -36,6 +36,7 @@ pub fn cut<'a>(
     }
     head::add(
         &mut parameters,
+        Head::Labels(System::Full),
         shape.width as i64,
         shape.head_width as i64,
         supertags.len() as i64,

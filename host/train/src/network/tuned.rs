@@ -1,10 +1,11 @@
 //! A pretrained encoder under the paper's head: the teacher, or the supertagger.
 
 use super::batch::{Batch, Pieces};
+use super::head::{self, Head};
 use super::layer::{LINEAR_LAYERS, Layer};
 use super::parameters::Parameters;
 use super::pretrained::{Config, Pretrained};
-use super::{Model, head};
+use super::{Model, xlnet};
 use crate::data::sentence::Sentence;
 use crate::hardware::Hardware;
 use crate::recipe::Tuning;
@@ -16,11 +17,12 @@ pub struct Tuned {
     config: Config,
     tokenizer: Tokenizer,
     mask_piece: i32,
+    head: Head,
     pub parameters: Parameters,
 }
 
 impl Tuned {
-    pub fn new(tuning: &Tuning, supertags: usize, hardware: Hardware) -> Result<Self> {
+    pub fn new(head: Head, tuning: &Tuning, supertags: usize, hardware: Hardware) -> Result<Self> {
         let Pretrained {
             config,
             tokenizer,
@@ -36,7 +38,8 @@ impl Tuned {
         let tuned_layers =
             (tuning.frozen_layers..config.num_hidden_layers).map(|layer| format!("layer.{layer}."));
         for (name, tensor) in tensors {
-            let is_tuned = tuned_layers.clone().any(|layer| name.starts_with(&layer));
+            let is_tuned = tuned_layers.clone().any(|layer| name.starts_with(&layer))
+                || tuning.trains_embeddings && name.starts_with("embed.");
             match is_tuned && tuning.adapter_rank.is_none() {
                 true => parameters.add(name, &tensor),
                 false => parameters.add_frozen(name, &tensor),
@@ -51,6 +54,7 @@ impl Tuned {
         }
         head::add(
             &mut parameters,
+            head,
             config.hidden_size as i64,
             tuning.head_width as i64,
             supertags as i64,
@@ -59,6 +63,7 @@ impl Tuned {
             config,
             tokenizer,
             mask_piece,
+            head,
             parameters,
         })
     }
@@ -69,8 +74,15 @@ impl Model for Tuned {
         &self.parameters
     }
 
+    fn head(&self) -> Head {
+        self.head
+    }
+
     fn window(&self) -> usize {
-        self.parameters.stored("embed.positions").size()[0] as usize
+        match self.config.is_xlnet() {
+            true => xlnet::WINDOW,
+            false => self.parameters.stored("embed.positions").size()[0] as usize,
+        }
     }
 
     fn mask_piece(&self) -> i32 {
@@ -82,9 +94,15 @@ impl Model for Tuned {
         let encoding = self
             .tokenizer
             .encode(format!("{prefix}{}", sentence.text), true)
-            .expect("WordPiece and byte-level BPE spell any text");
-        // The last piece is the closing special token, which has no place in the text.
-        let offsets = &encoding.get_offsets()[..encoding.len() - 1];
+            .expect("these tokenizers spell any text");
+        // The closing special tokens have no place in the text.
+        let closing = encoding
+            .get_special_tokens_mask()
+            .iter()
+            .rev()
+            .take_while(|&&is_special| is_special == 1)
+            .count();
+        let offsets = &encoding.get_offsets()[..encoding.len() - closing];
         let piece_holding = |byte| offsets.partition_point(|&(_, end)| end <= prefix.len() + byte);
         Pieces {
             ids: encoding.get_ids().iter().map(|&id| id as i32).collect(),
@@ -105,17 +123,16 @@ impl Model for Tuned {
             activation: |x| x.gelu("none"),
             dropout,
         };
-        let positions = parameters
-            .get("embed.positions")
-            .narrow(0, 0, batch.ids.size()[1]);
-        let x = parameters.norm(
-            "embed.norm",
-            &(parameters.rows("embed.pieces", &batch.ids) + positions),
-            epsilon,
-        );
+        let mut x = parameters.rows("embed.pieces", &batch.ids);
+        if !self.config.is_xlnet() {
+            let positions = parameters
+                .get("embed.positions")
+                .narrow(0, 0, batch.ids.size()[1]);
+            x = parameters.norm("embed.norm", &(x + positions), epsilon);
+        }
         let bias = batch.padding_bias();
         (0..self.config.num_hidden_layers).fold(x, |x, index| {
-            layer.forward(parameters, index, &x, bias.as_ref())
+            layer.forward(parameters, &format!("layer.{index}"), &x, bias.as_ref())
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Pipeline;
 use crate::cache::{self, Key};
+use crate::data::joining::join_opposites;
 use crate::data::recasing::recase;
 use crate::data::sentence::Sentence;
 use crate::data::swapping::swap_aspects;
@@ -14,6 +15,7 @@ use crate::network::student_start;
 use anyhow::{Context, Result};
 use fastrand::Rng;
 use std::fs;
+use std::iter;
 use std::path::Path;
 use tagtone_core::decode::Calibration;
 
@@ -80,19 +82,21 @@ impl Pipeline {
         let settings = &self.recipe.rounds[round];
         let seed = self.recipe.seed.wrapping_add(round as u64);
         let labels = self.labels(round)?;
-        let soft = self
+        let (files, mut soft): (Vec<_>, Vec<_>) = self
             .given
             .iter()
             .chain(&labels)
-            .flat_map(|(_, sentence)| sentence.split());
-        let mut soft: Vec<_> = soft
-            .filter(|sentence| !self.held_out.holds(&sentence.text))
-            .collect();
+            .flat_map(|(place, sentence)| iter::repeat(place.file).zip(sentence.split()))
+            .filter(|(_, sentence)| !self.held_out.holds(&sentence.text))
+            .unzip();
         drop(labels);
         let student = self.start(round, &soft)?;
 
         let mut random = Rng::with_seed(seed);
-        for sentence in &mut soft {
+        let count = (settings.joined_share * settings.schedule.sentences as f64) as usize;
+        let mut joined = join_opposites(files.into_iter().zip(&soft), count, &mut random);
+        joined.retain(|sentence| !self.held_out.holds(&sentence.text));
+        for sentence in soft.iter_mut().chain(&mut joined) {
             if random.f64() < settings.recased_share {
                 recase(sentence, &mut random);
             }
@@ -101,7 +105,12 @@ impl Pipeline {
             examples: Example::all(&student, sentences, None),
             weight,
         };
-        let soft_share = 1.0 - settings.gold_share - settings.treebank_share;
+        let joined_share = if joined.is_empty() {
+            0.0
+        } else {
+            settings.joined_share
+        };
+        let soft_share = 1.0 - settings.gold_share - settings.treebank_share - joined_share;
         let gold_share = settings.gold_share + if soft.is_empty() { soft_share } else { 0.0 };
         eprintln!(
             "{}: {} sentences with soft labels",
@@ -110,9 +119,10 @@ impl Pipeline {
         );
         let mut sources = vec![
             source(&soft, soft_share),
+            source(&joined, joined_share),
             source(&self.treebanks.train, settings.treebank_share),
         ];
-        drop(soft);
+        drop((soft, joined));
 
         let sets = self
             .sets

@@ -17,7 +17,7 @@ use crate::hardware::{self, Hardware};
 use crate::recipe::Recipe;
 use anyhow::{Context, Result, bail};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -49,13 +49,13 @@ pub struct Arguments {
     hardware: hardware::Arguments,
 }
 
-struct Pipeline {
+pub struct Pipeline {
     recipe: Recipe,
-    hardware: Hardware,
-    cache: Cache,
+    pub hardware: Hardware,
+    pub cache: Cache,
     sets: Vec<GoldSet>,
     held_out: HeldOut,
-    treebanks: Supertagged,
+    pub treebanks: Supertagged,
     corpus: Corpus,
     /// From `--soft-labels`.
     given: Vec<(Place, Sentence)>,
@@ -71,7 +71,15 @@ struct InputKeys {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let pipeline = Pipeline::new(arguments)?;
+    let recipe = Recipe::read(&arguments.recipe, &arguments.data)?;
+    let hardware = Hardware::choose(&arguments.hardware)?;
+    let pipeline = Pipeline::new(
+        recipe,
+        hardware,
+        &arguments.out,
+        &arguments.corpus,
+        &arguments.soft_labels,
+    )?;
     let Some(stage) = &arguments.stage else {
         return pipeline.deliver(&arguments.out);
     };
@@ -97,16 +105,20 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 impl Pipeline {
-    fn new(arguments: &Arguments) -> Result<Self> {
-        let recipe = Recipe::read(&arguments.recipe, &arguments.data)?;
-        let hardware = Hardware::choose(&arguments.hardware)?;
-        fs::create_dir_all(&arguments.out).with_context(|| arguments.out.display().to_string())?;
-        let cache = Cache(arguments.out.join("cache"));
+    pub fn new(
+        recipe: Recipe,
+        hardware: Hardware,
+        out: &Path,
+        corpus: &[PathBuf],
+        soft_labels: &[PathBuf],
+    ) -> Result<Self> {
+        fs::create_dir_all(out).with_context(|| out.display().to_string())?;
+        let cache = Cache(out.join("cache"));
         let (sets, held_out) = gold::read(&recipe)?;
         let treebanks = Supertagged::derive(&recipe.treebanks, &held_out, &cache)?;
-        let corpus = Corpus::read(&arguments.corpus, &recipe, &sets)?;
+        let corpus = Corpus::read(corpus, &recipe, &sets)?;
         let mut given = Vec::new();
-        for path in &arguments.soft_labels {
+        for path in soft_labels {
             given.extend(soft_labels::read(path, &corpus)?);
         }
         given.retain(|(_, sentence)| !held_out.holds(&sentence.text));

@@ -1,16 +1,19 @@
-//! The two stages that fine-tune a pretrained encoder: the supertagger and the teacher.
+//! The stages that fine-tune a pretrained encoder: the supertagger, the teacher and a parser.
 
 use super::Pipeline;
 use crate::cache::{self, Key};
+use crate::data::trees;
 use crate::learning::fit::{Run, Source};
-use crate::learning::predict::with_supertags;
+use crate::learning::predict::{supertag_accuracy, with_supertags};
+use crate::network::Model;
 use crate::network::batch::Example;
+use crate::network::head::{Head, System};
 use crate::network::tuned::Tuned;
 use crate::recipe::Tuning;
 use anyhow::Result;
 
 impl Pipeline {
-    fn supertagger_key(&self) -> Key {
+    pub fn supertagger_key(&self) -> Key {
         cache::key(&(
             self.recipe.seed,
             &self.recipe.supertagger,
@@ -32,6 +35,7 @@ impl Pipeline {
         let report = |model: &Tuned| super::report::supertags(model, &self.treebanks.dev);
         self.tune(
             "supertagger",
+            Head::Labels(System::Full),
             self.supertagger_key(),
             &self.recipe.supertagger,
             sources,
@@ -56,8 +60,40 @@ impl Pipeline {
         let report = |model: &Tuned| self.teacher_scores(model, |set| &set.dev);
         self.tune(
             "teacher",
+            Head::Labels(System::Full),
             self.teacher_key(),
             &self.recipe.teacher,
+            sources,
+            report,
+        )
+    }
+
+    pub fn parser_key(&self, tuning: &Tuning) -> Key {
+        cache::key(&(self.recipe.seed, tuning, self.keys.treebanks))
+    }
+
+    /// Finds each word's head, for the paper's dependency baseline.
+    pub fn parser(&self, tuning: &Tuning) -> Result<Tuned> {
+        let files = &self.recipe.treebanks;
+        let sources = |model: &Tuned| {
+            let mut sentences = trees::read(&files.train)?;
+            sentences.retain(|sentence| model.tokenize(sentence, None).ids.len() <= model.window());
+            Ok(vec![Source {
+                examples: Example::all(model, &sentences, None),
+                weight: 1.0,
+            }])
+        };
+        let report = |model: &Tuned| {
+            Ok(format!(
+                "Heads right: {:.1}%\n",
+                100.0 * supertag_accuracy(model, &trees::read(&files.dev)?)?
+            ))
+        };
+        self.tune(
+            "parser",
+            Head::Parser,
+            self.parser_key(tuning),
+            tuning,
             sources,
             report,
         )
@@ -66,6 +102,7 @@ impl Pipeline {
     fn tune(
         &self,
         name: &str,
+        head: Head,
         key: Key,
         tuning: &Tuning,
         sources: impl FnOnce(&Tuned) -> Result<Vec<Source>>,
@@ -73,7 +110,7 @@ impl Pipeline {
     ) -> Result<Tuned> {
         let folder = self.cache.folder(name, key)?;
         tch::manual_seed(self.recipe.seed as i64);
-        let mut model = Tuned::new(tuning, self.treebanks.inventory.len(), self.hardware)?;
+        let mut model = Tuned::new(head, tuning, self.treebanks.inventory.len(), self.hardware)?;
         let run = Run {
             name,
             schedule: &tuning.schedule,

@@ -5,6 +5,7 @@ use crate::data::sentence::Sentence;
 use crate::hardware::Hardware;
 use crate::network::Model;
 use crate::network::batch::{Batch, Example};
+use crate::network::head::{Head, System};
 use crate::network::tuned::Tuned;
 use serde::Deserialize;
 use std::path::Path;
@@ -17,21 +18,27 @@ struct Case {
     states: Vec<f32>,
 }
 
-fn load(encoder: &str) -> Tuned {
+fn load(encoder: &str, head: Head) -> Tuned {
     let _generator = own_generator();
+    tch::manual_seed(1);
     let schedule =
         "{ sentences = 1, batch_pieces = 1, rate = 1, warm_up = 0, supertag_weight = 0 }";
     let tuning = toml::from_str(&format!(
-        "encoder = {encoder:?}\nadapter_rank = 2\nhead_width = 4\nschedule = {schedule}"
+        "encoder = {encoder:?}\nadapter_rank = 2\nhead_width = 16\nschedule = {schedule}"
     ));
-    Tuned::new(&tuning.unwrap(), 1, Hardware::EXACT).unwrap()
+    Tuned::new(head, &tuning.unwrap(), 6, Hardware::EXACT).unwrap()
 }
 
 fn quick(name: &str) -> Tuned {
+    quick_with_head(name, Head::Labels(System::Full))
+}
+
+pub fn quick_with_head(name: &str, head: Head) -> Tuned {
     load(
         in_repository(&format!("models/recipes/quick/{name}"))
             .to_str()
             .unwrap(),
+        head,
     )
 }
 
@@ -62,8 +69,8 @@ fn assert_matches(model: &Tuned, reference: &Path) {
 }
 
 #[test]
-fn bert_and_roberta_match_their_references() {
-    for name in ["bert", "roberta"] {
+fn bert_roberta_and_xlnet_match_their_references() {
+    for name in ["bert", "roberta", "xlnet"] {
         assert_matches(
             &quick(name),
             &in_repository(&format!("host/train/fixtures/{name}.json")),
@@ -76,7 +83,7 @@ fn bert_and_roberta_match_their_references() {
 fn a_published_encoder_matches_its_reference() {
     let [encoder, reference] =
         ["ENCODER", "REFERENCE"].map(|name| std::env::var(name).expect(name));
-    assert_matches(&load(&encoder), reference.as_ref());
+    assert_matches(&load(&encoder, Head::Parser), reference.as_ref());
 }
 
 #[test]
@@ -86,6 +93,12 @@ fn each_word_starts_at_its_own_piece_after_a_manner() {
         .map(|manner| model.tokenize(&Sentence::new("The  soup, great"), manner));
     assert_eq!(plain.firsts, [1, 2, 3, 4]);
     assert_eq!(prefixed.firsts, [3, 4, 5, 6]);
+}
+
+#[test]
+fn xlnet_starts_with_a_word_and_ends_with_two_special_tokens() {
+    let pieces = quick("xlnet").tokenize(&Sentence::new("The soup was great"), None);
+    assert_eq!((pieces.firsts, pieces.ids.len()), (vec![0, 1, 2, 3], 6));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod encoders;
 mod parity;
 mod resumption;
+mod systems;
 
 use crate::hardware::Hardware;
 use crate::network::student::Student;

@@ -32,7 +32,7 @@ fn tch_gives_the_stored_logits() {
         &Batch::new(&Vec::from_iter(&examples), Hardware::EXACT),
         0.0,
     );
-    let supertags = head::supertag_logits(&student.parameters, &output.supertag_vectors);
+    let supertags = head::supertag_logits(&student, output.supertag_vectors.as_ref().unwrap());
     for (row, (case, example)) in (0..).zip(cases.iter().zip(&examples)) {
         let rows = |all: &Tensor| {
             Vec::<Vec<f32>>::try_from(

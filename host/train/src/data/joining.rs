@@ -1,0 +1,141 @@
+//! Praise and blame joined in one sentence. Real sentences mostly hold one or the other, so a student
+//! would otherwise learn to give every aspect the tone of the whole.
+
+use super::sentence::{OUTSIDE, Sentence};
+use fastrand::Rng;
+use std::collections::BTreeMap;
+use tagtone_core::Polarity;
+
+const LONGEST_CLAUSE: usize = 12;
+
+/// Half of these give no sign of a contrast, so that the clauses' own words must decide.
+const LINKS: [&str; 10] = [
+    ", ",
+    ", ",
+    " and ",
+    ", and ",
+    "; ",
+    " but ",
+    ", but ",
+    ", though ",
+    ", yet ",
+    " while ",
+];
+
+/// `count` sentences, or none if no topic has both kinds. Both halves of each are on one topic.
+pub fn join_opposites<'a>(
+    by_topic: impl IntoIterator<Item = (usize, &'a Sentence)>,
+    count: usize,
+    random: &mut Rng,
+) -> Vec<Sentence> {
+    let mut topics = BTreeMap::<_, [Vec<Sentence>; 2]>::new();
+    for (topic, sentence) in by_topic {
+        if let Some((is_praise, clause)) = clause(sentence) {
+            topics.entry(topic).or_default()[usize::from(is_praise)].push(clause);
+        }
+    }
+    // Each complaint is as likely as any other, since they are the rarer kind.
+    let complaints: Vec<_> = topics
+        .values()
+        .filter(|[_, praises]| !praises.is_empty())
+        .flat_map(|[complaints, praises]| complaints.iter().map(move |one| (one, praises)))
+        .collect();
+    let join = |_| {
+        let &(complaint, praises) = random.choice(&complaints)?;
+        let mut halves = [complaint, random.choice(praises)?];
+        random.shuffle(&mut halves);
+        let mut joined = halves[0].clone();
+        append(&mut joined, &plain(random.choice(LINKS)?));
+        append(&mut joined, &uncapitalized(halves[1]));
+        if random.u8(..4) > 0 {
+            append(&mut joined, &plain("."));
+        }
+        Some(joined)
+    };
+    (0..count).filter_map(join).collect()
+}
+
+/// A short sentence without its closing punctuation, if its aspects are all praised or all faulted.
+fn clause(sentence: &Sentence) -> Option<(bool, Sentence)> {
+    let last = sentence
+        .words
+        .iter()
+        .rposition(|word| sentence.text[word.clone()].contains(char::is_alphanumeric))
+        .filter(|&last| last < LONGEST_CLAUSE)?;
+    let clause = sentence.part(0..last + 1);
+    let spans = clause.spans();
+    let polarity = spans.first()?.polarity;
+    (polarity != Polarity::Neutral && spans.iter().all(|span| span.polarity == polarity))
+        .then_some((polarity == Polarity::Positive, clause))
+}
+
+fn plain(text: &str) -> Sentence {
+    let mut sentence = Sentence::new(text);
+    sentence.labels = vec![OUTSIDE; sentence.words.len()];
+    sentence
+}
+
+/// "I" and words in capitals stay as they are.
+fn uncapitalized(sentence: &Sentence) -> Sentence {
+    let mut sentence = sentence.clone();
+    if let [b'A'..=b'Z', b'a'..=b'z', ..] = sentence.text.as_bytes() {
+        sentence.text[..1].make_ascii_lowercase();
+    }
+    sentence
+}
+
+fn append(sentence: &mut Sentence, more: &Sentence) {
+    let shift = sentence.text.len();
+    let moved = more.words.iter();
+    sentence
+        .words
+        .extend(moved.map(|word| word.start + shift..word.end + shift));
+    sentence.text += &more.text;
+    sentence.labels.extend(&more.labels);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::sentence::tests::tagged;
+
+    #[test]
+    fn each_half_keeps_its_polarity_and_topics_stay_apart() {
+        let sentences = [
+            "Good tea!####Good=O tea=T-POS !=O",
+            "Bad ice cream.####Bad=O ice=T-NEG cream=T-NEG .=O",
+            "A cup####A=O cup=T-NEU",
+            "Dim screen####Dim=O screen=T-NEG",
+        ]
+        .map(tagged);
+        let by_topic = [0, 0, 0, 1].into_iter().zip(&sentences);
+        let joined = join_opposites(by_topic, 200, &mut Rng::with_seed(1));
+        assert_eq!(joined.len(), 200);
+        for sentence in &joined {
+            assert_eq!(sentence.words, Sentence::new(&sentence.text).words);
+            let spans = sentence.spans().into_iter();
+            let mut terms =
+                Vec::from_iter(spans.map(|span| (&sentence.text[span.range()], span.polarity)));
+            terms.sort_by_key(|&(term, _)| term);
+            assert_eq!(
+                terms,
+                [
+                    ("ice cream", Polarity::Negative),
+                    ("tea", Polarity::Positive)
+                ]
+            );
+        }
+        for text in ["Good tea, bad ice cream.", "Bad ice cream but good tea."] {
+            assert!(joined.iter().any(|sentence| sentence.text == text));
+        }
+    }
+
+    #[test]
+    fn praise_alone_gives_nothing() {
+        let praise = tagged("Good tea####Good=O tea=T-POS");
+        assert_eq!(
+            join_opposites([(0, &praise)], 5, &mut Rng::with_seed(1)),
+            []
+        );
+    }
+}

@@ -1,0 +1,167 @@
+//! Trains and scores one cell of the grid.
+
+use super::grid::{Cell, Grid};
+use super::outcome::{self, Counts, Outcome};
+use super::sets::Set;
+use super::{attention, statistics};
+use crate::cache::{self, Key};
+use crate::data::held_out::HeldOut;
+use crate::data::sentence::Sentence;
+use crate::learning::fit::{Run, Source};
+use crate::learning::predict::{predict, with_supertags};
+use crate::network::batch::Example;
+use crate::network::head::{Head, System};
+use crate::network::tuned::Tuned;
+use crate::recipe::{Schedule, Tuning};
+use crate::stages::Pipeline;
+use anyhow::Result;
+use cpu_time::ProcessTime;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Instant;
+use tagtone_corpus::Score;
+
+pub struct Bench<'a> {
+    grid: &'a Grid,
+    pipeline: &'a Pipeline,
+    sets: BTreeMap<String, Set>,
+    /// Each set's sentences with supertags, or with heads, once a run has needed them.
+    annotated: BTreeMap<(String, bool), Vec<Sentence>>,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(grid: &'a Grid, pipeline: &'a Pipeline, sets: BTreeMap<String, Set>) -> Self {
+        Self {
+            grid,
+            pipeline,
+            sets,
+            annotated: BTreeMap::new(),
+        }
+    }
+
+    pub fn key(&self, cell: &Cell) -> Key {
+        cache::key(&(
+            cell,
+            self.pipeline.supertagger_key(),
+            self.pipeline.parser_key(&self.grid.parser),
+        ))
+    }
+
+    fn sentences(&mut self, cell: &Cell) -> Result<&[Sentence]> {
+        let needs_heads = cell.system == System::Gat;
+        let key = (cell.set.clone(), needs_heads);
+        if !self.annotated.contains_key(&key) {
+            let annotator = if needs_heads {
+                self.pipeline.parser(&self.grid.parser)?
+            } else {
+                self.pipeline.supertagger()?
+            };
+            let sentences =
+                Vec::from_iter(self.sets[&cell.set].records.iter().map(Sentence::labelled));
+            self.annotated
+                .insert(key.clone(), with_supertags(&annotator, &sentences)?);
+        }
+        Ok(&self.annotated[&key])
+    }
+
+    pub fn run(&mut self, cell: &Cell, checkpoint: &Path) -> Result<Outcome> {
+        let split = self.sets[&cell.set].split(cell.fold);
+        let sentences = self.sentences(cell)?;
+        let [train, dev, test] = [&split.train, &split.dev, &split.test]
+            .map(|part| Vec::from_iter(part.iter().map(|&index| sentences[index].clone())));
+        let model = self.train(cell, &train, checkpoint)?;
+
+        let counts = |indices: &[usize], sentences| {
+            let answers = indices.iter().zip(predict(&model, sentences, None)?);
+            let counts = answers.map(|(&index, answer)| {
+                let mut score = Score::default();
+                score.add(&self.sets[&cell.set].records[index].spans, &answer.spans());
+                [score.gold, score.predicted, score.exact_matches].map(|count| count as u32)
+            });
+            anyhow::Ok(counts.collect::<Vec<Counts>>())
+        };
+        let dev_f1 = statistics::f1(&counts(&split.dev, &dev)?);
+        eprintln!("{}: development F1 {dev_f1:.1}", cell.name());
+        let (start, cpu_start) = (Instant::now(), ProcessTime::now());
+        let test_counts = counts(&split.test, &test)?;
+        // Runs often share a core, and time spent waiting for it is not this system's.
+        let time = start.elapsed().min(cpu_start.elapsed());
+        let sentences_a_second = test.len() as f64 / time.as_secs_f64();
+
+        let mut seen = HeldOut::default();
+        train
+            .iter()
+            .chain(&dev)
+            .for_each(|sentence| seen.add_whole(&sentence.text));
+        Ok(Outcome {
+            version: outcome::VERSION,
+            cell: cell.clone(),
+            parameters: model.parameters.count(),
+            sentences_a_second,
+            dev_f1,
+            test: test_counts,
+            repeated: (0..test.len())
+                .filter(|&index| seen.holds_whole(&test[index].text))
+                .collect(),
+            attention: match cell.system {
+                System::Full => {
+                    attention::by_supertag(&model, &test, &self.pipeline.treebanks.inventory)?
+                }
+                _ => Vec::new(),
+            },
+        })
+    }
+
+    fn train(&self, cell: &Cell, sentences: &[Sentence], checkpoint: &Path) -> Result<Tuned> {
+        let settings = &self.grid.encoders[&cell.encoder];
+        let mut tuning = Tuning {
+            encoder: settings.model.clone(),
+            adapter_rank: None,
+            frozen_layers: 0,
+            trains_embeddings: settings.trains_embeddings,
+            head_width: settings.head_width,
+            schedule: Schedule {
+                sentences: settings.epochs * sentences.len(),
+                batch_pieces: settings.batch,
+                rate: settings.rate,
+                head_rate: settings.head_rate,
+                muon_rate: None,
+                weight_decay: 0.01,
+                warm_up: settings.warm_up,
+                supertag_weight: settings.supertag_weight.unwrap_or(1.0),
+                dropout: settings.dropout,
+                masking: 0.0,
+            },
+        };
+        tuning.schedule.check()?;
+        tch::manual_seed(cell.seed as i64);
+        let mut model = Tuned::new(
+            Head::Labels(cell.system),
+            &tuning,
+            self.pipeline.treebanks.inventory.len(),
+            self.pipeline.hardware,
+        )?;
+        let examples = Example::all(&model, sentences, None);
+        // A batch holds as many pieces as that many sentences do on average.
+        tuning.schedule.batch_pieces *= examples
+            .iter()
+            .map(Example::len)
+            .sum::<usize>()
+            .div_ceil(examples.len().max(1));
+        Run {
+            name: &cell.name(),
+            schedule: &tuning.schedule,
+            seed: cell.seed,
+            checkpoint,
+        }
+        .fit(
+            &model,
+            &[Source {
+                examples,
+                weight: 1.0,
+            }],
+        )?;
+        model.parameters.freeze();
+        Ok(model)
+    }
+}

@@ -1,0 +1,81 @@
+//! One run's result, as it is stored. It holds counts, and no text of any data set.
+
+use super::grid::Cell;
+use crate::cache;
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+
+pub const VERSION: u32 = 1;
+
+/// For one sentence: its aspects in the labels, in the answer, and in both.
+pub type Counts = [u32; 3];
+
+#[derive(Deserialize, Serialize)]
+pub struct Outcome {
+    pub version: u32,
+    pub cell: Cell,
+    pub parameters: usize,
+    /// On the test part, in batches, without the time to supertag or parse it.
+    pub sentences_a_second: f64,
+    pub dev_f1: f64,
+    pub test: Vec<Counts>,
+    /// The indices in `test` of the sentences that also occur outside the test part.
+    pub repeated: Vec<usize>,
+    /// Figure 3: categories, and the mean attention that an aspect's word pays to a word of each.
+    pub attention: Vec<(String, f64)>,
+}
+
+fn path(cell: &Cell, folder: &Path) -> PathBuf {
+    folder.join(format!("{}.json", cell.name()))
+}
+
+impl Outcome {
+    pub fn read(cell: &Cell, folder: &Path) -> Result<Option<Self>> {
+        let path = path(cell, folder);
+        let read = || {
+            let outcome: Self = serde_json::from_str(&tagtone_corpus::read_text(&path)?)?;
+            ensure!(
+                outcome.version == VERSION,
+                "version {} is unknown: this trainer reads {VERSION}",
+                outcome.version
+            );
+            ensure!(
+                &outcome.cell == cell,
+                "it was run with other settings: delete it, or name another folder with --results"
+            );
+            Ok(outcome)
+        };
+        path.exists()
+            .then(read)
+            .transpose()
+            .with_context(|| path.display().to_string())
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        cache::replace(
+            &path(&self.cell, folder),
+            (serde_json::to_string(self)? + "\n").as_bytes(),
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::paper::statistics::f1;
+
+    #[test]
+    fn a_version_1_result_is_read_unless_its_settings_changed() {
+        let stored = include_str!("../../fixtures/tian-result-1.json");
+        let mut cell = serde_json::from_str::<Outcome>(stored).unwrap().cell;
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("bert-plain-full-1.json"), stored).unwrap();
+        let outcome = Outcome::read(&cell, folder.path()).unwrap().unwrap();
+        assert_eq!(format!("{:.1}", f1(&outcome.test)), "67.6");
+
+        cell.settings.epochs += 1;
+        let error = Outcome::read(&cell, folder.path()).err().unwrap();
+        assert!(format!("{error:#}").contains("other settings"));
+    }
+}
