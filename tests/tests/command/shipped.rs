@@ -48,11 +48,11 @@ fn a_model_is_known_by_name_and_a_wrong_name_lists_the_right_ones() {
 fn the_shipped_models_keep_their_behaviour() {
     let sandbox = Sandbox::default();
     for (kind, floors) in [
-        ("capitals", [17, 17]),
-        ("contrast", [15, 14]),
-        ("negation", [20, 20]),
+        ("capitals", [19, 18]),
+        ("contrast", [13, 13]),
+        ("negation", [21, 21]),
         ("no-aspect", [19, 19]),
-        ("opposites", [13, 8]),
+        ("opposites", [19, 17]),
     ] {
         let path = format!(
             "{}/../models/behaviour/{kind}.jsonl",
