@@ -52,6 +52,13 @@ fn spellings_are_merged_and_a_review_counts_once() {
 }
 
 #[test]
+fn a_group_is_one_however_its_letters_are_encoded() {
+    let reviews = "shop,review\nCafé,Great pizza\nCAFE\u{301},Great pizza\nＣａｆé,Great pizza\n";
+    let found = &report("--format json --by shop", reviews).json()[0];
+    assert_eq!(counts(&found["groups"], "name"), json!([["Café", 3, 0]]));
+}
+
+#[test]
 fn one_run_writes_the_page_the_table_and_the_top() {
     let sandbox = Sandbox::default();
     sandbox.write("in.csv", REVIEWS.replace("South", "=South"));

@@ -10,6 +10,7 @@ use anyhow::Context;
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use tagtone::Aspect;
+use unicode_normalization::UnicodeNormalization;
 
 use super::dates::Evidence;
 use super::quotes::{self, Picker};
@@ -156,7 +157,8 @@ impl Collector {
             name if name.is_empty() => "(blank)".into(),
             name => name,
         };
-        let index = self.groups.index(name.to_lowercase(), || Slice {
+        let key = name.nfkc().collect::<String>().to_lowercase();
+        let index = self.groups.index(key, || Slice {
             name,
             ..Slice::default()
         });
