@@ -128,9 +128,10 @@ fn kernels_that_this_cpu_lacks_are_reported() {
 }
 
 #[test]
+#[cfg_attr(miri, ignore = "too slow")]
 fn products_match_the_oracle_in_both_precisions() {
     for_each_kernel(|kernel, rng| {
-        for case in (0..98).step_by(crate::CASE_STEP) {
+        for case in 0..98 {
             let (count, inputs, outputs) =
                 (1 + case % 15, COLUMNS[case % 7], COLUMNS[case / 7 % 7]);
             let exit = [Exit::Store, Exit::Relu, Exit::Add][rng.usize(..3)];
@@ -188,6 +189,7 @@ fn products_match_the_oracle_in_both_precisions() {
 }
 
 #[test]
+#[cfg_attr(miri, ignore = "too slow")]
 fn int8_neither_saturates_nor_divides_by_zero() {
     for_each_kernel(|kernel, rng| {
         let inputs = 4096;

@@ -255,6 +255,7 @@ mod tests {
     use crate::Kernel;
 
     #[test]
+    #[cfg_attr(miri, ignore = "too slow")]
     fn the_plain_loops_pass() {
         let mut scratch = std::vec![0xFF; Kernel::SELF_TEST_SIZE];
         assert_eq!(Kernel::PORTABLE.self_test(&mut scratch), Ok(true));
