@@ -25,7 +25,7 @@ fn core_gives_the_logits_of_tch() {
     let cases: [Value; 3] = serde_json::from_str(CASES).unwrap();
     let options = Options::default().explain(true);
     for kernel in Kernel::available() {
-        let network = Network::f16(Blob::parse(BLOB).unwrap(), kernel);
+        let network = Network::in_place(Blob::parse(BLOB).unwrap(), kernel);
         let mut scratch = vec![0; Analyzer::scratch_size(&network, options)];
         let mut analyzer = Analyzer::new(&network, options, &mut scratch).unwrap();
         for case in &cases {

@@ -31,7 +31,8 @@ struct Packed<'a> {
 }
 
 impl<'a> Network<'a> {
-    /// Runs the blob's weights where they lie, whether they are fp16 or int8.
+    /// Runs the blob's weights where they lie, whether they are fp16 or int8. An fp16 blob runs in
+    /// `f32` arithmetic, and is the reference.
     pub fn in_place(blob: Blob<'a>, kernel: Kernel) -> Self {
         let kernel = match blob.layout() {
             Layout::F16 => kernel,
@@ -42,11 +43,6 @@ impl<'a> Network<'a> {
             kernel,
             packed: None,
         }
-    }
-
-    /// [`Network::in_place`] for an fp16 blob, with `f32` arithmetic. This is the reference.
-    pub fn f16(blob: Blob<'a>, kernel: Kernel) -> Self {
-        Self::in_place(blob, kernel)
     }
 
     /// The bytes that [`Network::int8`] needs for this blob's weights: none if they are int8.

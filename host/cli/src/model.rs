@@ -120,7 +120,7 @@ impl Model {
             *index = vec![0; blob.vocabulary().index_len()];
             let blob = blob.indexed(index);
             match settings.precision {
-                Precision::F16 => Ok(Network::f16(blob, settings.kernel)),
+                Precision::F16 => Ok(Network::in_place(blob, settings.kernel)),
                 Precision::Int8 => {
                     *packed = vec![0; Network::int8_size(&blob)];
                     Network::int8(blob, settings.kernel, packed)

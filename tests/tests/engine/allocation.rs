@@ -14,7 +14,7 @@ fn loading_and_analysing_allocate_nothing() {
         for kernel in Kernel::available() {
             let blob = Blob::parse(&bytes).unwrap();
             let int8 = Network::int8(blob.clone(), kernel, &mut packed).unwrap();
-            for network in [int8, Network::f16(blob, kernel)] {
+            for network in [int8, Network::in_place(blob, kernel)] {
                 let options = Options::default().explain(true);
                 let mut analyzer = Analyzer::new(&network, options, &mut scratch).unwrap();
                 analyzer.analyze(&text, |_| aspects += 1);

@@ -42,10 +42,10 @@ fn kernels_and_precisions_agree() {
     for dimensions in [TOY, WIDE] {
         let bytes = random_blob(dimensions, 2);
         let blob = Blob::parse(&bytes).unwrap();
-        let reference = read_one(&Network::f16(blob.clone(), Kernel::PORTABLE), &text);
+        let reference = read_one(&Network::in_place(blob.clone(), Kernel::PORTABLE), &text);
         let mut packed = vec![0; Network::int8_size(&blob)];
         for kernel in Kernel::available() {
-            let f16 = read_one(&Network::f16(blob.clone(), kernel), &text);
+            let f16 = read_one(&Network::in_place(blob.clone(), kernel), &text);
             assert!(distance(&f16, &reference) < 1e-3, "{kernel:?}");
             let int8 = Network::int8(blob.clone(), kernel, &mut packed).unwrap();
             let error = distance(&read_one(&int8, &text), &reference);
@@ -80,7 +80,7 @@ fn every_word_of_any_text_is_answered_once_in_any_window() {
     let rng = &mut Rng::with_seed(4);
     for window in [4, 5, 17, 24, 512] {
         let bytes = random_blob(Dimensions { window, ..TOY }, 3);
-        let network = Network::f16(Blob::parse(&bytes).unwrap(), Kernel::best());
+        let network = Network::in_place(Blob::parse(&bytes).unwrap(), Kernel::best());
         let one_sentence = "the great unspellablylongwordofmanypieces pizza, ".repeat(300);
         let any_characters = (0..400).map(|_| rng.char(..'\u{3000}')).collect();
         let awkward = (0..40).map(|index| random_text(rng, 2 * index) + "\r\n");
@@ -93,7 +93,7 @@ fn every_word_of_any_text_is_answered_once_in_any_window() {
 #[test]
 fn a_word_at_a_seam_is_read_with_context_from_both_sides() {
     let bytes = random_blob(TOY, 4);
-    let network = Network::f16(Blob::parse(&bytes).unwrap(), Kernel::best());
+    let network = Network::in_place(Blob::parse(&bytes).unwrap(), Kernel::best());
     let plain = ["pizza"; 80];
     let before = read_one(&network, &plain.join(" "));
     for at in 1..plain.len() - 1 {
@@ -161,7 +161,7 @@ fn a_short_buffer_is_refused_with_the_size_that_it_needs() {
     let error = Network::int8(blob.clone(), Kernel::best(), &mut vec![0; needed - 1]).unwrap_err();
     assert_eq!(error, refusal(needed));
 
-    let (network, options) = (Network::f16(blob, Kernel::best()), Options::default());
+    let (network, options) = (Network::in_place(blob, Kernel::best()), Options::default());
     let needed = Analyzer::scratch_size(&network, options);
     let error = Analyzer::new(&network, options, &mut vec![0; needed - 1]).unwrap_err();
     assert_eq!(error, refusal(needed));

@@ -39,7 +39,7 @@ fn read_one(network: &Network<'_>, text: &str) -> Answer {
 fn for_each_network(bytes: &[u8], mut test: impl FnMut(&Network<'_>)) {
     let blob = Blob::parse(bytes).unwrap();
     for kernel in Kernel::available() {
-        test(&Network::f16(blob.clone(), kernel));
+        test(&Network::in_place(blob.clone(), kernel));
         let mut packed = vec![0xFF; Network::int8_size(&blob)];
         test(&Network::int8(blob.clone(), kernel, &mut packed).unwrap());
     }

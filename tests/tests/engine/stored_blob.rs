@@ -15,7 +15,7 @@ fn a_version_1_blob_gives_its_stored_logits() {
     assert_eq!(blob.supertags().get(2), Some("S\\NP"));
     let stored: Vec<[f32; 7]> = serde_json::from_str(LOGITS).unwrap();
     for kernel in Kernel::available() {
-        let found = read_one(&Network::f16(blob.clone(), kernel), TEXT);
+        let found = read_one(&Network::in_place(blob.clone(), kernel), TEXT);
         let mut expected = found.clone();
         assert_eq!(expected.words.len(), stored.len());
         for (word, logits) in expected.words.iter_mut().zip(&stored) {
