@@ -10,7 +10,11 @@ use tempfile::TempDir;
 
 use crate::{TOY, random_blob};
 
+/// The command that `TAGTONE_COMMAND` names, such as an installed one, or else the workspace's.
 static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
+    if let Some(path) = std::env::var_os("TAGTONE_COMMAND") {
+        return fs::canonicalize(path).expect("TAGTONE_COMMAND names a file");
+    }
     // With the workspace's tests, the dependencies keep the features that they were built with.
     let build = escargot::CargoBuild::new().args(["--workspace", "--tests"]);
     let binary = build.bin("tagtone").current_release().run();

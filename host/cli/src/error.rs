@@ -18,6 +18,17 @@ pub enum Error {
     Blob(#[from] tagtone_core::Error),
 }
 
+impl From<tagtone_engine::Error> for Error {
+    fn from(error: tagtone_engine::Error) -> Self {
+        match error {
+            tagtone_engine::Error::NotFound => Self::NotFound,
+            tagtone_engine::Error::Io(error) => Self::Io(error),
+            tagtone_engine::Error::Blob(error) => Self::Blob(error),
+            other => Self::Io(std::io::Error::other(other)),
+        }
+    }
+}
+
 fn built_in_names() -> String {
     let names: Vec<_> = tagtone_models::ALL.iter().map(|(name, _)| *name).collect();
     names.join(", ")

@@ -11,15 +11,29 @@
 //! # Ok::<(), tagtone::Error>(())
 //! ```
 //!
-//! This crate loads models and keeps their memory. `tagtone-core` does the work, and needs neither
-//! `std` nor a heap. Every offset counts bytes.
+//! This crate is `tagtone-engine` with the built-in models. `tagtone-core` does the work, and needs
+//! neither `std` nor a heap. Every offset counts bytes.
 
 mod error;
-mod inspection;
-pub mod markup;
 mod model;
 
+#[cfg(feature = "command")]
+#[doc(hidden)]
+pub mod commands;
+#[cfg(feature = "command")]
+mod messages;
+#[cfg(feature = "command")]
+mod options;
+#[cfg(feature = "command")]
+mod output;
+#[cfg(feature = "command")]
+mod pipeline;
+#[cfg(feature = "command")]
+mod printing;
+
 pub use error::Error;
-pub use inspection::{AttendedWord, ExplainedAspect, Inspection, TaggedWord};
-pub use model::{Model, Precision, Settings};
-pub use tagtone_core::{Aspect, Blob, Input, Kernel, Polarity};
+pub use model::Model;
+pub use tagtone_engine::{
+    Answer, Aspect, AttendedWord, Blob, ExplainedAspect, Input, Inspection, Kernel, Polarity,
+    Precision, Settings, TaggedWord, markup, offsets,
+};

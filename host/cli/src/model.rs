@@ -1,108 +1,32 @@
-//! A model that owns its memory.
+//! The engine's model, with the built-in weights.
 
 use std::borrow::Cow;
 use std::fmt;
-use std::fs::File;
-use std::io::Read;
+use std::ops::Deref;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 
-use self_cell::{MutBorrow, self_cell};
-use tagtone_core::blob::Layout;
-use tagtone_core::{Analyzer, Aspect, Blob, Event, Input, Kernel, Network, Options};
+use tagtone_engine::{self as engine, Aspect, Blob, Input, Inspection, Settings};
 
 use crate::Error;
-use crate::inspection::{Inspection, Inspector};
-
-/// The arithmetic of the matrix products.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Precision {
-    /// Weights and activations rounded to eight bits: several times as fast.
-    #[default]
-    Int8,
-    /// The model's fp16 weights as they are, with `f32` activations.
-    F16,
-}
-
-impl Precision {
-    /// `int8` or `f16`.
-    pub const fn as_str(self) -> &'static str {
-        match self {
-            Self::Int8 => "int8",
-            Self::F16 => "f16",
-        }
-    }
-}
-
-/// How to run a model. The default is the fastest way on this CPU.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Settings {
-    /// The instruction set.
-    pub kernel: Kernel,
-    /// The arithmetic.
-    pub precision: Precision,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            kernel: Kernel::best(),
-            precision: Precision::default(),
-        }
-    }
-}
-
-struct Memory {
-    blob: Cow<'static, [u8]>,
-    tables: MutBorrow<Tables>,
-}
-
-/// What is worked out from the blob at load.
-#[derive(Default)]
-struct Tables {
-    index: Vec<u16>,
-    packed: Vec<u8>,
-}
-
-self_cell! {
-    struct OwnedNetwork {
-        owner: Memory,
-        #[covariant]
-        dependent: Network,
-    }
-}
 
 /// A model that is ready to run. Any number of threads can use one at once, and share its weights.
-pub struct Model {
-    network: OwnedNetwork,
-    settings: Settings,
-    /// Scratch buffers between calls. Fresh pages would cost more than a short review does.
-    idle_scratch: Mutex<Vec<Vec<u8>>>,
-}
+///
+/// It also has every method of [the engine's model](engine::Model), such as `answer_parallel`.
+pub struct Model(engine::Model);
 
 impl Model {
     /// Loads a built-in model by its name, such as `small`, or else the file at that path.
     pub fn load(model: impl AsRef<Path>, settings: Settings) -> Result<Self, Error> {
-        let model = model.as_ref();
-        match tagtone_models::ALL.iter().find(|(name, _)| model == *name) {
-            Some(&(_, bytes)) => Self::from_bytes(bytes, settings),
-            None if !model.try_exists()? => Err(Error::NotFound),
-            None => Self::open(model, settings),
-        }
+        Ok(Self(engine::Model::load_among(
+            tagtone_models::ALL,
+            model,
+            settings,
+        )?))
     }
 
     /// Loads a `.tagtone` file.
     pub fn open(path: impl AsRef<Path>, settings: Settings) -> Result<Self, Error> {
-        let mut file = File::open(path)?;
-        // A file of another kind is refused by its first bytes, however large it is.
-        let mut bytes = Vec::new();
-        file.by_ref().take(64).read_to_end(&mut bytes)?;
-        if Blob::parse(&bytes).err() != Some(tagtone_core::Error::NotABlob) {
-            file.read_to_end(&mut bytes)?;
-        }
-        Self::from_bytes(bytes, settings)
+        Ok(Self(engine::Model::open(path, settings)?))
     }
 
     /// Loads a model from a `Vec<u8>`, or from static bytes without copying them.
@@ -110,106 +34,52 @@ impl Model {
         bytes: impl Into<Cow<'static, [u8]>>,
         settings: Settings,
     ) -> Result<Self, Error> {
-        let memory = Memory {
-            blob: bytes.into(),
-            tables: MutBorrow::new(Tables::default()),
-        };
-        let network = OwnedNetwork::try_new(memory, |memory| {
-            let Tables { index, packed } = memory.tables.borrow_mut();
-            let blob = Blob::parse(&memory.blob)?;
-            *index = vec![0; blob.vocabulary().index_len()];
-            let blob = blob.indexed(index);
-            match settings.precision {
-                Precision::F16 => Ok(Network::in_place(blob, settings.kernel)),
-                Precision::Int8 => {
-                    *packed = vec![0; Network::int8_size(&blob)];
-                    Network::int8(blob, settings.kernel, packed)
-                }
-            }
-        })?;
-        let mut settings = settings;
-        if network.borrow_dependent().blob().layout() == Layout::Int8 {
-            (settings.kernel, settings.precision) =
-                (network.borrow_dependent().kernel(), Precision::Int8);
-        }
-        Ok(Self {
-            network,
-            settings,
-            idle_scratch: Mutex::default(),
-        })
+        Ok(Self(engine::Model::from_bytes(bytes, settings)?))
     }
+
+    // Programs may call these by path, as `Model::analyze`, which `Deref` alone would not allow.
 
     /// The model's name, shape, provenance and tensors.
     pub fn blob(&self) -> &Blob<'_> {
-        self.network.borrow_dependent().blob()
+        self.0.blob()
     }
 
     /// The bytes of the model's file, unless they are static, as a built-in model's are.
     pub fn own_bytes(&self) -> Option<&[u8]> {
-        match &self.network.borrow_owner().blob {
-            Cow::Owned(bytes) => Some(bytes),
-            Cow::Borrowed(_) => None,
-        }
+        self.0.own_bytes()
     }
 
     /// How it runs. An int8 blob runs as it does on a microcontroller, whatever was asked for.
     pub fn settings(&self) -> Settings {
-        self.settings
+        self.0.settings()
     }
 
     /// The aspects of one review, in order.
     pub fn analyze(&self, text: &str) -> Vec<Aspect> {
-        self.analyze_batch([text]).pop().unwrap_or_default()
+        self.0.analyze(text)
     }
 
     /// The aspects of each review. The answers are [`Model::analyze`]'s, and come a little faster.
     pub fn analyze_batch<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> Vec<Vec<Aspect>> {
-        let inputs: Vec<_> = texts.into_iter().map(Input::Text).collect();
-        let mut aspects = vec![Vec::new(); inputs.len()];
-        self.read(inputs, Options::default(), |index, event| {
-            if let Event::Aspect(aspect) = event {
-                aspects[index].push(aspect);
-            }
-        });
-        aspects
+        self.0.analyze_batch(texts)
     }
 
     /// For each input, every word's label and supertag, and every aspect with the reasons for it.
     pub fn inspect<'t>(&self, inputs: impl IntoIterator<Item = Input<'t>>) -> Vec<Inspection<'_>> {
-        let inputs: Vec<_> = inputs.into_iter().collect();
-        let mut inspector = Inspector::new(self.blob().supertags(), inputs.len());
-        self.read(inputs, Options::default().explain(true), |index, event| {
-            inspector.note(index, event)
-        });
-        inspector.finish()
+        self.0.inspect(inputs)
     }
+}
 
-    fn read(
-        &self,
-        inputs: Vec<Input<'_>>,
-        options: Options,
-        listener: impl FnMut(usize, Event<'_>),
-    ) {
-        let idle = || {
-            self.idle_scratch
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
-        let network = self.network.borrow_dependent();
-        let size = Analyzer::scratch_size(network, options);
-        let reused = idle().pop().filter(|scratch| scratch.len() >= size);
-        let mut scratch = reused.unwrap_or_else(|| vec![0; size]);
-        Analyzer::new(network, options, &mut scratch)
-            .expect("the scratch has the size that was asked for")
-            .read(inputs, listener);
-        idle().push(scratch);
+impl Deref for Model {
+    type Target = engine::Model;
+
+    fn deref(&self) -> &engine::Model {
+        &self.0
     }
 }
 
 impl fmt::Debug for Model {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Model")
-            .field(self.network.borrow_dependent())
-            .finish()
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
     }
 }

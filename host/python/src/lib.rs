@@ -4,8 +4,8 @@
 
 mod batch;
 
+use std::num::NonZero;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use pyo3::exceptions::{PyFileNotFoundError, PyValueError};
 use pyo3::prelude::*;
@@ -15,7 +15,7 @@ use batch::Found;
 
 /// A loaded model.
 #[pyclass(frozen, module = "tagtone._native")]
-struct Engine(Arc<Model>);
+struct Engine(Model);
 
 #[pymethods]
 impl Engine {
@@ -60,15 +60,15 @@ impl Engine {
         &self,
         py: Python<'_>,
         texts: Vec<String>,
-        threads: Option<usize>,
+        threads: Option<NonZero<usize>>,
     ) -> PyResult<Vec<Vec<Found>>> {
-        batch::analyze(py, &self.0, texts, threads)
+        batch::map(py, &texts, threads, |texts| batch::aspects(&self.0, texts))
     }
 }
 
 impl Engine {
     fn new(loaded: Result<Model, Error>, name: &str) -> PyResult<Self> {
-        loaded.map(|model| Self(model.into())).map_err(|error| {
+        loaded.map(Self).map_err(|error| {
             let message = format!("cannot load {name}: {error}");
             match error {
                 Error::NotFound => PyFileNotFoundError::new_err(message),

@@ -1,6 +1,7 @@
 //! The `tagtone` command as a user runs it.
 
 mod ccg;
+mod dates;
 mod exports;
 mod input;
 mod lexicon;

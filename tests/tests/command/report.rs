@@ -59,6 +59,17 @@ fn a_group_is_one_however_its_letters_are_encoded() {
 }
 
 #[test]
+fn a_full_stop_makes_no_new_group() {
+    let reviews =
+        "shop,review\nHarbour,Great pizza\nHarbour.,Great pizza\n1.5,Great pizza\n15,Great pizza\n";
+    let found = &report("--format json --by shop", reviews).json()[0];
+    assert_eq!(
+        counts(&found["groups"], "name"),
+        json!([["Harbour", 2, 0], ["1.5", 1, 0], ["15", 1, 0]])
+    );
+}
+
+#[test]
 fn one_run_writes_the_page_the_table_and_the_top() {
     let sandbox = Sandbox::default();
     sandbox.write("in.csv", REVIEWS.replace("South", "=South"));

@@ -4,12 +4,23 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{bail, ensure};
-use tagtone::{Input, Model, markup};
+use tagtone_engine::offsets::Unit;
+use tagtone_engine::{Input, Model, markup, rounded};
+use tagtone_exports::{Record, same_names};
 
-use crate::engine::{Confidence, Engine};
-use crate::input::{Record, Wanted, lower_case_extension, same_names};
-use crate::output::{Detail, Format, Offsets, Printing, Review};
-use crate::pipeline::Job;
+use crate::options::{Confidence, Engine, lower_case_extension, one_of};
+use crate::output::{Detail, Format, Review};
+use crate::printing::Printing;
+
+const UNITS: &[(&str, Unit, &str)] = &[
+    ("chars", Unit::Chars, "Unicode characters, as Python does"),
+    ("bytes", Unit::Bytes, "UTF-8 bytes, as Rust, C and Go do"),
+    (
+        "utf16",
+        Unit::Utf16,
+        "UTF-16 code units, as JavaScript and Java do",
+    ),
+];
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -22,8 +33,8 @@ pub struct Arguments {
     format: Option<Format>,
 
     /// What start and end count.
-    #[arg(long, value_name = "UNIT", default_value = "chars")]
-    offsets: Offsets,
+    #[arg(long, value_name = "UNIT", default_value = "chars", value_parser = one_of(UNITS))]
+    offsets: Unit,
 
     /// Carry this column of the input along, by name or by number. It can be repeated.
     #[arg(long, value_name = "NAME")]
@@ -64,29 +75,38 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         engine,
     } = arguments;
     let format = format.map_or_else(|| format_for(printing.output.as_deref()), Ok)?;
-    let named = keep.into_iter().map(|name| ("--keep", name)).collect();
+    let input = &mut printing.pipeline.input;
     // Each given word gets its label, whatever it looks like.
-    printing.pipeline.input.keep_markup |= words;
-    let names_files = printing.pipeline.input.files.len() > 1;
-    let job = Analysis {
-        model: engine.load()?,
-        format,
+    input.keep_markup |= words;
+    let mut options = input.options();
+    (options.keep, options.keep_all) = (keep, keep_all);
+    let detail = Detail {
         offsets,
-        detail: Detail { explain, words },
-        confidence,
-        columns: OnceLock::new(),
+        names_files: input.files.len() > 1,
+        explain,
+        words,
+    };
+    let model = engine.load()?;
+
+    // Those that the first record carries.
+    let columns = Arc::new(OnceLock::new());
+    let first = columns.clone();
+    let check = move |record: &Record| {
+        let first = first.get_or_init(|| record.names.clone());
+        ensure!(
+            !matches!(format, Format::Csv) || same_names(first, &record.names),
+            "its columns are not those of the first record, which head the CSV: name some with --keep, or use --format jsonl"
+        );
+        Ok(())
     };
     printing.run(
-        Wanted {
-            named,
-            all: keep_all,
-        },
-        job,
-        |job| {
-            format.heading(
-                job.detail,
-                names_files,
-                job.columns.get().map_or(&[], |names| names),
+        options,
+        check,
+        || format.heading(detail, columns.get().map_or(&[], |names| names)),
+        |batch| {
+            format.write(
+                &reviews(&model, batch, detail, confidence.min_confidence),
+                detail,
             )
         },
     )
@@ -105,64 +125,35 @@ fn format_for(output: Option<&Path>) -> anyhow::Result<Format> {
     })
 }
 
-struct Analysis {
-    model: Model,
-    format: Format,
-    offsets: Offsets,
+fn reviews<'a>(
+    model: &'a Model,
+    batch: &'a [Record],
     detail: Detail,
-    confidence: Confidence,
-    /// Those that the first record carries.
-    columns: OnceLock<Arc<[String]>>,
-}
-
-impl Job for Analysis {
-    type Answer = Vec<u8>;
-
-    fn check(&self, record: &Record) -> anyhow::Result<()> {
-        let first = self.columns.get_or_init(|| record.names.clone());
-        ensure!(
-            !matches!(self.format, Format::Csv) || same_names(first, &record.names),
-            "its columns are not those of the first record, which head the CSV: name some with --keep, or use --format jsonl"
-        );
-        Ok(())
-    }
-
-    fn answer(&self, batch: Vec<Record>) -> anyhow::Result<Vec<u8>> {
-        let Self {
-            model,
-            offsets,
-            detail,
-            confidence,
-            ..
-        } = self;
-        let texts: Vec<_> = batch
-            .iter()
-            .map(|record| markup::blank(&record.text))
+    min_confidence: f32,
+) -> Vec<Review<'a>> {
+    let texts = || batch.iter().map(|record| &*record.text);
+    if !detail.explain && !detail.words {
+        let answers = batch.iter().zip(model.answer_batch(texts()));
+        return answers
+            .map(|(record, answer)| {
+                Review::new(record, &answer.confident(min_confidence).aspects, detail)
+            })
             .collect();
-        let reviews: Vec<_> = if detail.explain || detail.words {
-            let inputs = batch
-                .iter()
-                .zip(&texts)
-                .map(|(record, blanked)| match detail.words {
-                    true => Input::Words(&record.text),
-                    false => Input::Text(blanked),
-                });
-            let mut inspections = model.inspect(inputs);
-            for found in &mut inspections {
-                found
-                    .aspects
-                    .retain(|explained| confidence.admits(&explained.aspect));
-            }
-            let answers = batch.iter().zip(&inspections);
-            answers
-                .map(|(record, found)| Review::detailed(record, found, *offsets, *detail))
-                .collect()
-        } else {
-            let answers = batch.iter().zip(confidence.analyze(model, &texts));
-            answers
-                .map(|(record, aspects)| Review::new(record, &aspects, *offsets))
-                .collect()
-        };
-        self.format.write(&reviews, *detail)
     }
+    let blanked: Vec<_> = texts().map(markup::blank).collect();
+    let inputs = texts()
+        .zip(&blanked)
+        .map(|(text, blanked)| match detail.words {
+            true => Input::Words(text),
+            false => Input::Text(blanked),
+        });
+    let answers = batch.iter().zip(model.inspect(inputs));
+    answers
+        .map(|(record, mut found)| {
+            found
+                .aspects
+                .retain(|explained| rounded(explained.aspect.confidence) >= min_confidence);
+            Review::detailed(record, &found, detail)
+        })
+        .collect()
 }

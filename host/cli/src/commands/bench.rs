@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use anyhow::ensure;
 use indicatif::ProgressBar;
 use serde_json::json;
-use tagtone::Kernel;
 use tagtone_core::text::{sentences, words};
+use tagtone_engine::{Kernel, markup};
+use tagtone_exports::{Record, Sink, SinkError};
 
-use crate::engine::Engine;
-use crate::input::{self, Record, Sink, Tally, Wanted};
+use crate::options::{Engine, Input};
 use crate::output::{Summary, for_terminal};
 
 /// Made-up sentences of about the length that reviews have.
@@ -35,7 +35,7 @@ pub struct Arguments {
     format: Summary,
 
     #[command(flatten)]
-    input: input::Options,
+    input: Input,
 
     #[command(flatten)]
     engine: Engine,
@@ -107,17 +107,12 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn read_sentences(input: &input::Options) -> anyhow::Result<Vec<String>> {
+fn read_sentences(input: &Input) -> anyhow::Result<Vec<String>> {
     if input.is_empty() {
         return Ok(SAMPLE.lines().map(String::from).collect());
     }
-    let (mut found, progress) = (FirstSentences(Vec::new()), ProgressBar::hidden());
-    let outcome = input.read(
-        &Wanted::default(),
-        &progress,
-        &mut Tally::new(true, progress.clone()),
-        &mut found,
-    );
+    let mut found = FirstSentences(Vec::new());
+    let outcome = input.read(input.options(), &ProgressBar::hidden(), &mut found);
     if found.0.len() < MOST_SENTENCES {
         outcome?;
     }
@@ -127,15 +122,18 @@ fn read_sentences(input: &input::Options) -> anyhow::Result<Vec<String>> {
 struct FirstSentences(Vec<String>);
 
 impl Sink for FirstSentences {
-    fn take(&mut self, Record { text, .. }: Record) -> anyhow::Result<()> {
+    fn take(&mut self, Record { text, .. }: Record) -> Result<(), SinkError> {
+        let text = markup::clean(&text);
         let room = MOST_SENTENCES - self.0.len();
         self.0.extend(
             sentences(&text)
                 .take(room)
                 .map(|range| text[range].to_owned()),
         );
-        ensure!(self.0.len() < MOST_SENTENCES, "enough has been read");
-        Ok(())
+        match self.0.len() < MOST_SENTENCES {
+            true => Ok(()),
+            false => Err("enough has been read".into()),
+        }
     }
 }
 

@@ -20,7 +20,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(
         arguments.shell,
-        &mut crate::Arguments::command(),
+        &mut super::Arguments::command(),
         "tagtone",
         &mut script,
     );

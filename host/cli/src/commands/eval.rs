@@ -2,13 +2,12 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::thread;
 
 use serde_json::json;
-use tagtone::Model;
 use tagtone_corpus::{Labelled, Measures, Score, Span};
+use tagtone_engine::Model;
 
-use crate::engine::{Engine, Threads};
+use crate::options::{Engine, Threads};
 use crate::output::{Summary, for_terminal};
 
 #[derive(clap::Args)]
@@ -35,7 +34,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let mut out = io::stdout();
     for path in &arguments.gold {
         let gold = tagtone_corpus::read(path)?;
-        let score = score(&model, &gold, arguments.threads.count());
+        let score = score(&model, &gold, &arguments.threads)?;
         let file = path.display().to_string();
         match arguments.format {
             Summary::Pretty => write_table(&mut out, &file, gold.len(), &score)?,
@@ -55,23 +54,19 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn score(model: &Model, gold: &[Labelled], threads: usize) -> Score {
-    let mut answers = vec![Vec::new(); gold.len()];
-    let share = gold.len().div_ceil(threads).max(1);
-    thread::scope(|scope| {
-        for (gold, answers) in gold.chunks(share).zip(answers.chunks_mut(share)) {
-            let texts = gold.iter().map(|labelled| labelled.text.as_str());
-            scope.spawn(|| answers.swap_with_slice(&mut model.analyze_batch(texts)));
-        }
-    });
+fn score(model: &Model, gold: &[Labelled], threads: &Threads) -> io::Result<Score> {
+    let texts: Vec<_> = gold.iter().map(|labelled| &labelled.text).collect();
     let mut score = Score::default();
-    for (labelled, aspects) in gold.iter().zip(answers) {
+    for (labelled, answer) in gold
+        .iter()
+        .zip(model.answer_parallel(&texts, threads.count())?)
+    {
         score.add(
             &labelled.spans,
-            &aspects.into_iter().map(Span::from).collect::<Vec<_>>(),
+            &Vec::from_iter(answer.aspects.into_iter().map(Span::from)),
         );
     }
-    score
+    Ok(score)
 }
 
 fn percentages(

@@ -10,10 +10,51 @@ mod model;
 mod report;
 mod supertag;
 
+use std::ffi::OsString;
+use std::io;
 use std::process::ExitCode;
 
+use clap::Parser;
+
+use crate::output::for_terminal;
+
+/// Reads reviews and says what each praises or faults.
+#[derive(Parser)]
+#[command(
+    name = "tagtone",
+    version,
+    after_help = "Examples:
+  tagtone analyze --text \"Great pizza, rude staff.\"
+  tagtone report reviews.csv -o report.html"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// Runs a command line, whose first word is the program's name.
+pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
+    match Arguments::parse_from(words).command.run() {
+        Ok(code) => code,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            // A message can quote a file's name or contents.
+            eprintln!("tagtone: {}", for_terminal(&format!("{error:#}")));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Whoever read our output, `head` perhaps, has seen enough.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
 #[derive(clap::Subcommand)]
-pub enum Command {
+enum Command {
     /// Find what each review praises or faults.
     Analyze(analyze::Arguments),
     /// Rank what customers praise and fault, in the terminal and on a page.
@@ -35,7 +76,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> anyhow::Result<ExitCode> {
+    fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Analyze(arguments) => analyze::run(arguments)?,
             Self::Report(arguments) => report::run(arguments)?,

@@ -4,11 +4,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use tagtone::{Blob, Kernel, Model, Precision, Settings};
 use tagtone_core::blob::Layout;
 
-use crate::engine;
 use crate::output::{Destination, Summary, for_terminal};
+use crate::{Blob, Kernel, Model, Precision, Settings, options};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -50,7 +49,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
 fn load(model: &Path) -> anyhow::Result<Model> {
     let mut settings = Settings::default();
     settings.precision = Precision::F16;
-    engine::load(model, settings)
+    options::load(model, settings)
 }
 
 fn pack(input: PathBuf, output: &Path) -> anyhow::Result<()> {

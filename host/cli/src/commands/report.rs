@@ -1,17 +1,36 @@
 //! `tagtone report`
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anyhow::{Context, bail, ensure};
-use tagtone::{Aspect, Model, markup};
+use anyhow::{Context, bail};
+use tagtone_exports::dates::Order;
+use tagtone_report::{Collector, Criteria, Format, Merges, Period, Setup, analyze, terminal};
 
-use crate::engine::{Confidence, Engine};
-use crate::input::{Record, Wanted, cell_text, lower_case_extension};
-use crate::output::Destination;
-use crate::pipeline::{Job, Pipeline};
-use crate::report::{Collector, Format, Merges, Order, Period, Reading, Setup, terminal};
+use crate::options::{Confidence, Engine, lower_case_extension, name_of, one_of};
+use crate::output::{BYTE_ORDER_MARK, Destination};
+use crate::pipeline::Pipeline;
+
+const FORMATS: &[(&str, Format, &str)] = &[
+    ("html", Format::Html, "A page that works offline"),
+    ("csv", Format::Csv, "A row for each aspect"),
+    ("json", Format::Json, "The same table as one object"),
+];
+
+const ORDERS: &[(&str, Order, &str)] = &[
+    ("dmy", Order::Dmy, "Day, month, year"),
+    ("mdy", Order::Mdy, "Month, day, year"),
+    ("ymd", Order::Ymd, "Year, month, day"),
+];
+
+const PERIODS: &[(&str, Period, &str)] = &[
+    ("day", Period::Day, ""),
+    ("week", Period::Week, "Named by its Monday"),
+    ("month", Period::Month, ""),
+    ("quarter", Period::Quarter, ""),
+    ("year", Period::Year, ""),
+];
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -24,8 +43,12 @@ pub struct Arguments {
     output: Vec<PathBuf>,
 
     /// What to write, whatever the file's name. With no --output it goes to standard output.
-    #[arg(long)]
+    #[arg(long, value_parser = one_of(FORMATS))]
     format: Option<Format>,
+
+    /// Start CSV with a byte-order mark, by which Excel knows that it is UTF-8.
+    #[arg(long)]
+    bom: bool,
 
     /// Compare the values of this column, such as products or branches.
     #[arg(long, value_name = "COLUMN")]
@@ -36,11 +59,11 @@ pub struct Arguments {
     date: Option<String>,
 
     /// How to read a date such as 01/02/24 [default: as the column's other dates prove].
-    #[arg(long, value_name = "ORDER", requires = "date")]
+    #[arg(long, value_name = "ORDER", requires = "date", value_parser = one_of(ORDERS))]
     date_order: Option<Order>,
 
     /// The steps of the trend [default: to suit the dates].
-    #[arg(long, requires = "date")]
+    #[arg(long, requires = "date", value_parser = one_of(PERIODS))]
     period: Option<Period>,
 
     /// A file of aspects to count as one, with lines such as "battery: battery life, charge".
@@ -70,70 +93,73 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<()> {
         arguments.output.push("-".into());
     }
     let input = &arguments.pipeline.input;
-    let inputs: Vec<_> = input
-        .files
-        .iter()
-        .chain(&arguments.merge)
-        .cloned()
-        .collect();
+    let mut inputs = input.paths();
+    inputs.extend(arguments.merge.clone());
     let mut outputs = Vec::new();
     for path in &arguments.output {
         let format = arguments.format.map_or_else(|| format_for(path), Ok)?;
         outputs.push((path, format, Destination::open(Some(path), &inputs)?));
     }
-    let columns = [("--by", &arguments.by), ("--date", &arguments.date)];
-    let named = columns
-        .into_iter()
-        .filter_map(|(option, name)| Some((option, name.clone()?)))
-        .collect();
+    let mut options = input.options();
+    options.group.clone_from(&arguments.by);
+    (options.date, options.date_order) = (arguments.date, arguments.date_order);
     let mut collector = Collector::new(Setup {
         title: arguments.title.unwrap_or_else(|| title_for(&input.files)),
         merges: arguments
             .merge
             .as_deref()
-            .map(Merges::read)
+            .map(read_merges)
             .transpose()?
             .unwrap_or_default(),
         by: arguments.by,
         period: arguments.period,
     })?;
-    let job = Arc::new(Reporting {
-        model: arguments.engine.load()?,
-        confidence: arguments.confidence,
-        dates: arguments.date.map(|_| arguments.date_order),
-    });
+    let model = arguments.engine.load()?;
+    let criteria = Criteria {
+        keep_markup: input.keep_markup,
+        min_confidence: arguments.confidence.min_confidence,
+    };
 
     let progress = input.progress(true);
-    let take = |batch: Vec<_>| {
-        batch
-            .into_iter()
-            .try_for_each(|(record, date, aspects): (_, _, Vec<_>)| {
-                collector.add(record, date, &aspects)
-            })
-    };
-    let mut tally = arguments
-        .pipeline
-        .run(Wanted { named, all: false }, progress, job, take)?;
-    ensure!(
-        tally.reviews > 0 || tally.skipped > 0,
-        "there are no reviews to report on"
-    );
-    let report = collector.finish(&tally)?;
+    let (summary, messages) = arguments.pipeline.run(
+        options,
+        progress,
+        |_| Ok(()),
+        |batch| analyze(&model, batch, criteria),
+        |batch| {
+            batch
+                .into_iter()
+                .try_for_each(|review| collector.add(review))
+        },
+    )?;
+    let report = collector.finish(&summary)?;
 
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
     for (path, format, destination) in &mut outputs {
+        let is_marked = arguments.bom && *format == Format::Csv;
+        let mark = if is_marked { BYTE_ORDER_MARK } else { &[] };
         destination
-            .write(&format.write(&report)?)
+            .write(&[mark, &format.write(&report)?].concat())
             .with_context(|| cannot_write(path))?;
+    }
+    // Whatever can fail comes before any file is replaced. A closed pipe is no failure.
+    if !arguments.output.iter().any(|path| path == "-") {
+        let top = terminal(&report, arguments.top);
+        match io::stdout().write_all(top.as_bytes()) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
+            written => written.context("cannot write to standard output")?,
+        }
     }
     for (path, _, destination) in outputs {
         destination.finish().with_context(|| cannot_write(path))?;
     }
-    if !arguments.output.iter().any(|path| path == "-") {
-        io::stdout().write_all(terminal(&report, arguments.top).as_bytes())?;
-    }
-    tally.print_summary(true);
+    messages.finish(&summary, report.not_english(), true);
     Ok(())
+}
+
+fn read_merges(path: &Path) -> anyhow::Result<Merges> {
+    let name = name_of(path);
+    Merges::read(&name, File::open(path).with_context(|| name.clone())?)
 }
 
 fn format_for(path: &Path) -> anyhow::Result<Format> {
@@ -154,39 +180,5 @@ fn title_for(files: &[PathBuf]) -> String {
         [] => "Reviews".into(),
         [only] => name(only),
         [first, others @ ..] => format!("{} and {} more", name(first), others.len()),
-    }
-}
-
-struct Reporting {
-    model: Model,
-    confidence: Confidence,
-    /// Whether the last carried column holds dates, and their order if the user gave it.
-    dates: Option<Option<Order>>,
-}
-
-impl Reporting {
-    fn date(&self, record: &Record) -> anyhow::Result<Option<Reading>> {
-        match self.dates.zip(record.values.last()) {
-            Some((order, value)) => Reading::parse(&cell_text(value), order),
-            None => Ok(None),
-        }
-    }
-}
-
-impl Job for Reporting {
-    type Answer = Vec<(Record, Option<Reading>, Vec<Aspect>)>;
-
-    fn check(&self, record: &Record) -> anyhow::Result<()> {
-        self.date(record).map(drop)
-    }
-
-    fn answer(&self, batch: Vec<Record>) -> anyhow::Result<Self::Answer> {
-        let texts: Vec<_> = batch
-            .iter()
-            .map(|record| markup::blank(&record.text))
-            .collect();
-        let answers = self.confidence.analyze(&self.model, &texts);
-        let answer = |(record, aspects)| self.date(&record).map(|date| (record, date, aspects));
-        batch.into_iter().zip(answers).map(answer).collect()
     }
 }

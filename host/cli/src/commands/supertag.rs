@@ -3,12 +3,12 @@
 use std::io::Write;
 
 use anyhow::ensure;
-use tagtone::{Input, Model};
+use tagtone_engine::{Input, Model};
+use tagtone_exports::Record;
 
-use crate::engine::Engine;
-use crate::input::{Record, Wanted};
-use crate::output::{Printing, for_terminal};
-use crate::pipeline::Job;
+use crate::options::Engine;
+use crate::output::for_terminal;
+use crate::printing::Printing;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tagtone supertag --text \"The staff ignored us.\"")]
@@ -37,41 +37,32 @@ pub fn run(
         "this model was trained without supertags"
     );
     printing.pipeline.input.keep_markup |= words;
-    printing.run(Wanted::default(), Tagging { model, words }, |_| {
-        Ok(Vec::new())
-    })
+    let options = printing.pipeline.input.options();
+    printing.run(
+        options,
+        |_| Ok(()),
+        || Ok(Vec::new()),
+        |batch| tag(&model, batch, words),
+    )
 }
 
-struct Tagging {
-    model: Model,
-    words: bool,
-}
-
-impl Job for Tagging {
-    type Answer = Vec<u8>;
-
-    fn answer(&self, batch: Vec<Record>) -> anyhow::Result<Vec<u8>> {
-        let texts = batch.iter().map(|record| record.text.as_str());
-        let inspections = self.model.inspect(texts.map(if self.words {
-            Input::Words
-        } else {
-            Input::Text
-        }));
-        let mut out = Vec::new();
-        for (record, inspection) in batch.iter().zip(inspections) {
-            let tagged = inspection.words.into_iter().map(|word| {
-                format!(
-                    "{}|{}",
-                    &record.text[word.range],
-                    word.supertag.unwrap_or_default()
-                )
-            });
-            writeln!(
-                out,
-                "{}",
-                for_terminal(&tagged.collect::<Vec<_>>().join(" "))
-            )?;
-        }
-        Ok(out)
+fn tag(model: &Model, batch: &[Record], words: bool) -> anyhow::Result<Vec<u8>> {
+    let texts = batch.iter().map(|record| record.text.as_str());
+    let inspections = model.inspect(texts.map(if words { Input::Words } else { Input::Text }));
+    let mut out = Vec::new();
+    for (record, inspection) in batch.iter().zip(inspections) {
+        let tagged = inspection.words.into_iter().map(|word| {
+            format!(
+                "{}|{}",
+                &record.text[word.range],
+                word.supertag.unwrap_or_default()
+            )
+        });
+        writeln!(
+            out,
+            "{}",
+            for_terminal(&tagged.collect::<Vec<_>>().join(" "))
+        )?;
     }
+    Ok(out)
 }

@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
-use super::escape::for_cell;
+use tagtone_exports::cell_text;
+use tagtone_exports::escape::for_cell;
+
 use super::review::Term;
 use super::{Detail, Review};
-use crate::input::cell_text;
 
 /// A spreadsheet's cell holds no more. A longer review stands only in its first row, since
 /// repeating it for every aspect would make the table grow with the square of its length.
@@ -24,8 +25,8 @@ fn aspect_columns(detail: Detail) -> &'static [&'static str] {
     if detail.explain { &ALL } else { &ALL[..5] }
 }
 
-pub fn heading(detail: Detail, names_files: bool, kept: &[String]) -> anyhow::Result<Vec<u8>> {
-    let mut ours = Vec::from_iter(names_files.then_some("file"));
+pub fn heading(detail: Detail, kept: &[String]) -> anyhow::Result<Vec<u8>> {
+    let mut ours = Vec::from_iter(detail.names_files.then_some("file"));
     ours.extend(["row", "text"]);
     ours.extend(detail.words.then_some("labels"));
     ours.extend(aspect_columns(detail));

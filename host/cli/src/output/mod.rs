@@ -2,17 +2,14 @@
 
 mod csv;
 mod destination;
-mod escape;
-mod jsonl;
 mod pretty;
-mod printing;
 mod review;
 
 pub use destination::Destination;
-pub use escape::{for_cell, for_terminal};
-pub use jsonl::write as write_json_line;
-pub use printing::Printing;
-pub use review::{Detail, Offsets, Review, rounded};
+pub use review::{Detail, Review};
+pub use tagtone_exports::escape::{for_terminal, write_json_line};
+
+pub const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 /// How a command writes a few figures.
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -36,14 +33,9 @@ pub enum Format {
 
 impl Format {
     /// What comes before the first review.
-    pub fn heading(
-        self,
-        detail: Detail,
-        names_files: bool,
-        kept: &[String],
-    ) -> anyhow::Result<Vec<u8>> {
+    pub fn heading(self, detail: Detail, kept: &[String]) -> anyhow::Result<Vec<u8>> {
         match self {
-            Self::Csv => csv::heading(detail, names_files, kept),
+            Self::Csv => csv::heading(detail, kept),
             Self::Pretty | Self::Jsonl => Ok(Vec::new()),
         }
     }
@@ -56,7 +48,7 @@ impl Format {
                 .try_for_each(|review| pretty::write(review, &mut out))?,
             Self::Jsonl => reviews
                 .iter()
-                .try_for_each(|review| jsonl::write(review, &mut out))?,
+                .try_for_each(|review| write_json_line(review, &mut out))?,
             Self::Csv => csv::write(reviews, detail, &mut out)?,
         }
         Ok(out)

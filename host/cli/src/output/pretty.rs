@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use tagtone_exports::cell_text;
+
 use super::{Review, for_terminal};
-use crate::input::cell_text;
 
 /// Longer terms stick out, so that one does not push all the others aside.
 const ALIGNED_WIDTH: usize = 32;

@@ -1,27 +1,16 @@
 //! A review's answer as every format presents it. The JSON fields are these structs' own.
 
-use std::ops::Range;
-
 use serde::{Serialize, Serializer};
 use serde_json::Value;
-use tagtone::{Aspect, Inspection};
+use tagtone_engine::offsets::{Cursor, Unit};
+use tagtone_engine::{Aspect, Inspection, rounded};
+use tagtone_exports::Record;
 
-use crate::input::Record;
-
-/// What offsets count.
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Offsets {
-    /// Unicode characters, as Python does.
-    Chars,
-    /// UTF-8 bytes, as Rust, C and Go do.
-    Bytes,
-    /// UTF-16 code units, as JavaScript and Java do.
-    Utf16,
-}
-
-/// What to present beyond the aspects.
+/// What to present, and how.
 #[derive(Clone, Copy)]
 pub struct Detail {
+    pub offsets: Unit,
+    pub names_files: bool,
     pub explain: bool,
     pub words: bool,
 }
@@ -92,7 +81,7 @@ pub(super) struct Words<'a> {
 }
 
 impl<'a> Review<'a> {
-    pub fn new(record: &'a Record, aspects: &[Aspect], offsets: Offsets) -> Self {
+    pub fn new(record: &'a Record, aspects: &[Aspect], detail: Detail) -> Self {
         let Record {
             file,
             row,
@@ -101,7 +90,7 @@ impl<'a> Review<'a> {
             values,
             ..
         } = record;
-        let mut cursor = Cursor::new(text, offsets);
+        let mut cursor = Cursor::new(text, detail.offsets);
         let term = |aspect: &Aspect| {
             let (term, start, end) = cursor.locate(aspect.range());
             let (polarity, confidence) = (aspect.polarity.as_str(), rounded(aspect.confidence));
@@ -116,7 +105,7 @@ impl<'a> Review<'a> {
         };
         let aspects = aspects.iter().map(term).collect();
         Self {
-            file: file.as_deref(),
+            file: detail.names_files.then_some(file),
             row: *row,
             text,
             aspects,
@@ -125,19 +114,14 @@ impl<'a> Review<'a> {
         }
     }
 
-    pub fn detailed(
-        record: &'a Record,
-        found: &Inspection<'a>,
-        offsets: Offsets,
-        detail: Detail,
-    ) -> Self {
+    pub fn detailed(record: &'a Record, found: &Inspection<'a>, detail: Detail) -> Self {
         let aspects: Vec<_> = found
             .aspects
             .iter()
             .map(|explained| explained.aspect)
             .collect();
-        let mut review = Self::new(record, &aspects, offsets);
-        let mut cursor = Cursor::new(review.text, offsets);
+        let mut review = Self::new(record, &aspects, detail);
+        let mut cursor = Cursor::new(review.text, detail.offsets);
         for (term, explained) in review.aspects.iter_mut().zip(&found.aspects) {
             let attends = explained.attends.iter().map(|attended| {
                 let (word, start, end) = cursor.locate(attended.range.clone());
@@ -185,53 +169,5 @@ impl Reasons<'_> {
             .map(describe)
             .collect::<Vec<_>>()
             .join(", ")
-    }
-}
-
-/// More digits would be noise.
-pub fn rounded(share: f32) -> f32 {
-    (share * 1000.0).round() / 1000.0
-}
-
-/// Converts byte offsets by counting from the last one, so that a long review takes linear time.
-struct Cursor<'a> {
-    text: &'a str,
-    unit: Offsets,
-    byte: usize,
-    offset: usize,
-}
-
-impl<'a> Cursor<'a> {
-    fn new(text: &'a str, unit: Offsets) -> Self {
-        Self {
-            text,
-            unit,
-            byte: 0,
-            offset: 0,
-        }
-    }
-
-    fn locate(&mut self, bytes: Range<usize>) -> (&'a str, usize, usize) {
-        (
-            &self.text[bytes.clone()],
-            self.move_to(bytes.start),
-            self.move_to(bytes.end),
-        )
-    }
-
-    fn move_to(&mut self, byte: usize) -> usize {
-        let between = &self.text[byte.min(self.byte)..byte.max(self.byte)];
-        let distance = match self.unit {
-            Offsets::Chars => between.chars().count(),
-            Offsets::Bytes => between.len(),
-            Offsets::Utf16 => between.encode_utf16().count(),
-        };
-        self.offset = if byte < self.byte {
-            self.offset - distance
-        } else {
-            self.offset + distance
-        };
-        self.byte = byte;
-        self.offset
     }
 }

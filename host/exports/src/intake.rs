@@ -1,0 +1,123 @@
+//! Turns what a format's reader finds into records, and keeps count.
+
+use std::sync::Arc;
+
+use anyhow::Context;
+use serde_json::Value;
+
+use crate::columns::Column;
+use crate::dates::{Cell, Evidence};
+use crate::error::Place;
+use crate::ratings::Rating;
+use crate::wording::shortened;
+use crate::{Error, Note, NoteKind, Options, Record, Sink, Summary};
+
+/// Later skipped rows are only counted.
+const NAMED_SKIPS: u64 = 20;
+
+/// What a format's reader makes of one record.
+#[derive(Default)]
+pub struct Entry {
+    pub text: String,
+    /// In the order of [`Options::roles`].
+    pub roles: [Option<String>; 3],
+    pub names: Arc<[String]>,
+    pub values: Vec<Value>,
+}
+
+impl Entry {
+    pub fn plain(text: &str) -> Self {
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
+    }
+}
+
+/// Takes one file's entries.
+pub struct Intake<'a> {
+    pub options: &'a Options,
+    pub summary: &'a mut Summary,
+    pub dates: &'a mut Evidence,
+    pub sink: &'a mut dyn Sink,
+    pub name: Arc<str>,
+    pub rows: usize,
+}
+
+impl Intake<'_> {
+    /// Tells the user what was chosen.
+    pub fn note(&mut self, message: String) {
+        self.tell(NoteKind::Choice, format!("{}: {message}", self.name));
+    }
+
+    fn tell(&mut self, kind: NoteKind, message: String) {
+        let note = Note { kind, message };
+        self.sink.note(&note);
+        self.summary.notes.push(note);
+    }
+
+    /// Keeps the file's columns, and which of them hold the review.
+    pub fn lay_out(&mut self, columns: &[Column], review: &[usize]) {
+        if let Some(layout) = self.summary.files.last_mut() {
+            layout.columns = columns.iter().map(|column| column.name.clone()).collect();
+            layout.review = review.into();
+        }
+    }
+
+    /// Passes a record on, or deals with a bad row.
+    pub fn accept(&mut self, line: usize, entry: anyhow::Result<Entry>) -> anyhow::Result<()> {
+        self.rows += 1;
+        let checked = entry.and_then(|entry| self.record(line, entry));
+        let (record, date) = match checked.context(Place(line)) {
+            Ok(checked) => checked,
+            Err(error) if self.options.skip_errors => {
+                self.summary.skipped += 1;
+                if self.summary.skipped <= NAMED_SKIPS {
+                    let error = Error::within(&self.name, &error);
+                    self.tell(NoteKind::Skipped, format!("skipped {error}"));
+                }
+                return Ok(());
+            }
+            Err(error) => return Err(error),
+        };
+        if let Some((date, cell)) = date {
+            let name = &self.name;
+            let describe = || format!("{:?} on line {line} of {name}", shortened(&cell, 60));
+            self.dates.weigh(date, describe)?;
+            self.summary.undated += u64::from(record.date.is_none());
+        }
+        if let Some(rating) = record.rating {
+            self.summary.scale.fit(rating);
+        }
+        self.summary.reviews += 1;
+        self.summary.empty += u64::from(record.text.trim().is_empty());
+        self.sink.take(record).map_err(anyhow::Error::from_boxed)
+    }
+
+    /// With its date's cell, as it was read and as it was written.
+    fn record(
+        &mut self,
+        line: usize,
+        entry: Entry,
+    ) -> anyhow::Result<(Record, Option<(Cell, String)>)> {
+        let [group, date, rating] = entry.roles;
+        let read =
+            |cell: String| Cell::parse(&cell, self.options.date_order).map(|date| (date, cell));
+        let date = date.map(read).transpose()?;
+        let record = Record {
+            file: self.name.clone(),
+            row: self.rows,
+            line,
+            text: entry.text,
+            group,
+            date: date.as_ref().and_then(|(date, _)| date.reading()),
+            rating: rating.map_or(Ok(None), |cell| Rating::parse(&cell))?,
+            names: entry.names,
+            values: entry.values,
+        };
+        self.sink
+            .check(&record)
+            .map_err(anyhow::Error::from_boxed)?;
+        Ok((record, date))
+    }
+}

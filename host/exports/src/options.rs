@@ -1,0 +1,150 @@
+//! What to read in an export, and how.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use crate::Error;
+use crate::dates::Order;
+
+/// What to read, and how. By default everything is found. A column is given by its name, or by its
+/// number from 1. Messages call each option by the command's name for it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The columns or keys that make up a review.
+    pub columns: Vec<String>,
+    /// How to read a file, whatever its name.
+    pub format: Option<Format>,
+    /// The encoding of text with no byte-order mark, if it is not UTF-8.
+    pub encoding: Option<Encoding>,
+    /// What separates a table's cells.
+    pub delimiter: Option<Delimiter>,
+    /// Whether a table's quotation marks are plain text.
+    pub no_quotes: bool,
+    /// The line that holds a table's header.
+    pub header_line: Option<usize>,
+    /// Whether a table's first row is a review.
+    pub no_header: bool,
+    /// The worksheet to read.
+    pub sheet: Option<String>,
+    /// Whether to go on past bad rows, and count them.
+    pub skip_errors: bool,
+    /// The column that gives each record its `group`.
+    pub group: Option<String>,
+    /// The column that gives it its `date`.
+    pub date: Option<String>,
+    /// How to read a date such as 01/02/24, if the column's other dates do not prove it.
+    pub date_order: Option<Order>,
+    /// The column that gives it its `rating`.
+    pub rating: Option<String>,
+    /// The columns that give it its `values`.
+    pub keep: Vec<String>,
+    /// Whether every column but the review's does.
+    pub keep_all: bool,
+}
+
+impl Options {
+    /// The columns of groups, dates and ratings, each with its option's name.
+    pub(crate) fn roles(&self) -> [(&'static str, Option<&str>); 3] {
+        [
+            ("--by", self.group.as_deref()),
+            ("--date", self.date.as_deref()),
+            ("--rating", self.rating.as_deref()),
+        ]
+    }
+
+    /// The first option that names a column beside the review's.
+    pub(crate) fn names_other_column(&self) -> Option<&'static str> {
+        let mut roles = self.roles().into_iter();
+        let role = roles.find_map(|(option, name)| name.and(Some(option)));
+        role.or((!self.keep.is_empty()).then_some("--keep"))
+    }
+
+    /// The format that these options or a file's name give. With `None` its first bytes must tell.
+    ///
+    /// # Errors
+    /// If the name is that of a format that cannot be read.
+    pub fn format_of(&self, name: &str) -> Result<Option<Format>, Error> {
+        let lowered = name.to_lowercase();
+        let unpacked = Path::new(lowered.strip_suffix(".gz").unwrap_or(&lowered));
+        let extension = unpacked.extension().unwrap_or_default().to_string_lossy();
+        let refusal = |cause: String| Error {
+            file: Some(name.into()),
+            ..Error::new(format!("cannot read .{extension} files{cause}"))
+        };
+        Ok(Some(match (self.format, &*extension) {
+            (Some(format), _) => format,
+            (_, "txt" | "") => return Ok(None),
+            (_, "csv" | "tsv" | "tab") => Format::Csv,
+            (_, "xlsx" | "xlsm") => Format::Workbook,
+            (_, "json") => Format::Json,
+            (_, "jsonl" | "ndjson") => Format::Jsonl,
+            (_, "xls" | "xlsb" | "ods" | "numbers") => {
+                return Err(refusal(": save it as XLSX or CSV".into()));
+            }
+            _ => {
+                let known = "CSV, TSV, XLSX, JSON and text";
+                return Err(refusal(format!(
+                    ", only {known}; if it is one of those, pass --input-format"
+                )));
+            }
+        }))
+    }
+}
+
+/// A kind of file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// A review a line.
+    Txt,
+    /// A table, separated by commas, semicolons, tabs or bars.
+    Csv,
+    /// A spreadsheet's workbook.
+    Workbook,
+    /// One JSON value, or several.
+    Json,
+    /// A JSON object a line.
+    Jsonl,
+}
+
+/// A text encoding, parsed from a name such as `windows-1252`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
+
+impl FromStr for Encoding {
+    type Err = Error;
+
+    fn from_str(label: &str) -> Result<Self, Error> {
+        // Python's users write latin-1, utf_16 and mac_roman.
+        let spellings = [
+            label.replace('_', "-"),
+            label.replace(['-', '_'], ""),
+            label.replace("mac_roman", "macintosh"),
+        ];
+        let known = spellings
+            .iter()
+            .find_map(|label| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()));
+        known.map(Self).ok_or_else(|| {
+            Error::new(
+                "not a known encoding; some are windows-1252, latin1, macintosh, utf-16le and shift_jis",
+            )
+        })
+    }
+}
+
+/// What separates cells, parsed from one ASCII character or `tab`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Delimiter(pub(crate) u8);
+
+impl FromStr for Delimiter {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text.as_bytes() {
+            b"tab" | b"\\t" => Ok(Self(b'\t')),
+            &[byte] if !b"\"\r\n".contains(&byte) => Ok(Self(byte)),
+            _ => Err(Error::new("not one ASCII character, or \"tab\"")),
+        }
+    }
+}

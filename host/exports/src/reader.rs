@@ -1,0 +1,175 @@
+//! Reads files one after another, each by its format.
+
+use std::io::{BufRead, BufReader, Read};
+
+use anyhow::{Context, bail};
+
+use crate::dates::Evidence;
+use crate::error::Place;
+use crate::intake::{Entry, Intake};
+use crate::lines::{self, Lines};
+use crate::wording::counted;
+use crate::{Error, Format, Layout, Note, NoteKind, Options, Sink, Summary, json, limits, table};
+
+const GZIP_MAGIC: &[u8] = b"\x1F\x8B";
+const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
+
+/// Reads one file or several with the same options.
+#[derive(Debug)]
+pub struct Reader {
+    options: Options,
+    summary: Summary,
+    dates: Evidence,
+}
+
+impl Reader {
+    /// One that has read nothing yet.
+    pub fn new(options: Options) -> Self {
+        Self {
+            options,
+            summary: Summary::default(),
+            dates: Evidence::default(),
+        }
+    }
+
+    /// Gives every record of a file, gzipped or not, to `sink`. The records before a bad row all
+    /// come before its error. The `name`'s extension tells the format, and messages quote it.
+    pub fn read(
+        &mut self,
+        name: &str,
+        source: impl Read,
+        sink: &mut dyn Sink,
+    ) -> Result<(), Error> {
+        let format = self.options.format_of(name)?;
+        let outcome = read_file(Box::new(source), format, &mut self.intake(name, sink));
+        outcome.map_err(|error| Error::within(name, &error))
+    }
+
+    /// Gives `sink` a record for each text, as if they came from a file of this name.
+    pub fn read_texts<'t>(
+        &mut self,
+        name: &str,
+        texts: impl IntoIterator<Item = &'t str>,
+        sink: &mut dyn Sink,
+    ) -> Result<(), Error> {
+        let intake = &mut self.intake(name, sink);
+        let outcome = refuse_columns(intake.options).and_then(|()| {
+            let mut texts = texts.into_iter().zip(1..);
+            texts.try_for_each(|(text, number)| intake.accept(number, Ok(Entry::plain(text))))
+        });
+        outcome.map_err(|error| Error::within(name, &error))
+    }
+
+    /// The columns of each file so far, even of one in which the review's could not be told.
+    pub fn layouts(&self) -> &[Layout] {
+        &self.summary.files
+    }
+
+    /// What all the files showed. Its last notes are new, and no sink has heard them.
+    ///
+    /// # Errors
+    /// If every row was skipped, or the order of the dates is in doubt.
+    pub fn finish(self) -> Result<Summary, Error> {
+        let mut summary = self.summary;
+        if summary.reviews == 0 && summary.skipped > 0 {
+            let rows = counted(summary.skipped, "bad row");
+            return Err(Error::new(format!("every row was skipped ({rows})")));
+        }
+        summary.calendar = self.dates.calendar()?;
+        let mut warnings = self.dates.warnings();
+        if let Some(column) = &self.options.rating
+            && summary.reviews > 0
+            && summary.scale.top().is_none()
+        {
+            warnings.push(format!("the column of ratings, {column:?}, is empty"));
+        }
+        summary
+            .notes
+            .extend(warnings.into_iter().map(|message| Note {
+                kind: NoteKind::Warning,
+                message,
+            }));
+        Ok(summary)
+    }
+
+    fn intake<'a>(&'a mut self, name: &str, sink: &'a mut dyn Sink) -> Intake<'a> {
+        self.summary.files.push(Layout {
+            file: name.into(),
+            ..Layout::default()
+        });
+        Intake {
+            options: &self.options,
+            summary: &mut self.summary,
+            dates: &mut self.dates,
+            sink,
+            name: name.into(),
+            rows: 0,
+        }
+    }
+}
+
+fn read_file(
+    source: Box<dyn Read + '_>,
+    format: Option<Format>,
+    file: &mut Intake<'_>,
+) -> anyhow::Result<()> {
+    let mut source = BufReader::new(source);
+    if source.fill_buf()?.starts_with(GZIP_MAGIC) {
+        source = BufReader::new(Box::new(limits::gunzip(source)));
+    }
+    if format == Some(Format::Workbook) || source.fill_buf()?.starts_with(ZIP_MAGIC) {
+        return table::workbook::read(source, file);
+    }
+    let mut text = lines::decoded(source, file.options.encoding);
+    let head = lines::head(&mut text).context(Place(1))?;
+    let (start, text) = (
+        head.trim_ascii_start(),
+        Box::new(head.as_slice().chain(text)),
+    );
+    match format.unwrap_or_else(|| sniff(start, file.options)) {
+        Format::Json | Format::Jsonl if start.starts_with(b"[") => json::read_array(text, file),
+        Format::Json | Format::Jsonl => json::read_lines(Lines::new(text), file),
+        Format::Csv => table::delimited::read(Lines::new(text), file),
+        Format::Txt | Format::Workbook => read_plain(Lines::new(text), file),
+    }
+}
+
+/// The format of a text that starts so.
+fn sniff(start: &[u8], options: &Options) -> Format {
+    if let [b'[' | b'{', rest @ ..] = start
+        && matches!(rest.trim_ascii_start(), [] | [b'"' | b'{', ..])
+    {
+        return Format::Json;
+    }
+    // Excel saves a table as "Unicode text".
+    let has_header = Lines::new(Box::new(start))
+        .take(4)
+        .map_while(Result::ok)
+        .any(|line| table::delimited::is_header(&line));
+    let has_table_option =
+        !options.columns.is_empty() || options.delimiter.is_some() || options.header_line.is_some();
+    if has_header || has_table_option {
+        Format::Csv
+    } else {
+        Format::Txt
+    }
+}
+
+fn read_plain(lines: Lines<'_>, file: &mut Intake<'_>) -> anyhow::Result<()> {
+    refuse_columns(file.options)?;
+    for line in lines {
+        let line = line?;
+        if !line.is_blank() {
+            file.accept(line.number, line.text().map(Entry::plain))?;
+        }
+    }
+    Ok(())
+}
+
+fn refuse_columns(options: &Options) -> anyhow::Result<()> {
+    let review = (!options.columns.is_empty()).then_some("--column");
+    match review.or(options.names_other_column()) {
+        Some(option) => bail!("plain text has no columns for {option} to name"),
+        None => Ok(()),
+    }
+}

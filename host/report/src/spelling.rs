@@ -1,0 +1,183 @@
+//! Which terms are spellings of one aspect.
+
+use std::collections::HashMap;
+use std::io::Read;
+
+use anyhow::ensure;
+use tagtone_exports::read_settings;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+const DETERMINERS: &[&str] = &[
+    "a", "an", "her", "his", "its", "my", "our", "that", "the", "their", "these", "this", "those",
+    "your",
+];
+
+/// Plurals that the rules would get wrong, and words that only look like plurals.
+#[rustfmt::skip]
+const SINGULARS: &[(&str, &str)] = &[
+    ("buses", "bus"), ("children", "child"), ("feet", "foot"), ("glasses", "glasses"), ("goods", "goods"),
+    ("knives", "knife"), ("leaves", "leaf"), ("lens", "lens"), ("lenses", "lens"), ("loaves", "loaf"), ("mice", "mouse"),
+    ("news", "news"), ("shelves", "shelf"), ("shorts", "shorts"), ("teeth", "tooth"),
+];
+
+/// A term in lower case, with single spaces, and without "the" or "my" before it.
+pub fn tidy(term: &str) -> String {
+    let lower = term
+        .nfc()
+        .collect::<String>()
+        .to_lowercase()
+        .replace('’', "'");
+    let words: Vec<_> = lower.split_whitespace().collect();
+    let first = words.iter().position(|word| !DETERMINERS.contains(word));
+    words[first.unwrap_or(0)..].join(" ")
+}
+
+/// What all spellings of a [`tidy`] term share. It need not be a word.
+fn key(term: &str) -> String {
+    let plain: String = term
+        .nfd()
+        .filter(|&letter| !is_combining_mark(letter))
+        .collect();
+    let plain = plain
+        .strip_suffix("'s")
+        .unwrap_or(&plain)
+        .replace('&', " and ");
+    let words = plain.split(|letter: char| !letter.is_alphanumeric() && !"+#".contains(letter));
+    let mut words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    let Some(last) = words.pop() else {
+        return plain;
+    };
+    words.push(singular(last));
+    let mut joined = String::new();
+    for word in words {
+        // Two numbers stay two: "1.5 lens" is no "15 lens".
+        if joined.ends_with(char::is_numeric) && word.starts_with(char::is_numeric) {
+            joined.push('.');
+        }
+        joined += word;
+    }
+    // "Cookies" may come from "cookie" and "batteries" from "battery", so both endings become one.
+    let endings = [
+        ("ie", "y"),
+        ("che", "ch"),
+        ("she", "sh"),
+        ("sse", "ss"),
+        ("xe", "x"),
+        ("oe", "o"),
+    ];
+    let shared = endings
+        .iter()
+        .find_map(|(ending, shared)| Some(format!("{}{shared}", joined.strip_suffix(ending)?)));
+    shared.unwrap_or(joined)
+}
+
+fn singular(word: &str) -> &str {
+    match (
+        SINGULARS.iter().find(|(plural, _)| *plural == word),
+        word.strip_suffix('s'),
+    ) {
+        (Some((_, singular)), _) => singular,
+        (_, Some(stem))
+            if (stem.len() > 2 || ["tv", "pc", "cd"].contains(&stem)) && !stem.ends_with('s') =>
+        {
+            stem
+        }
+        _ => word,
+    }
+}
+
+/// The user's own names for aspects.
+#[derive(Default)]
+pub struct Merges {
+    /// By the key of each term.
+    names: HashMap<String, String>,
+}
+
+impl Merges {
+    /// Each line is a name, then the terms that it stands for. Messages call the file by `name`.
+    pub fn read(name: &str, source: impl Read) -> anyhow::Result<Self> {
+        let mut merges = Self::default();
+        read_settings(name, source, |line| Ok(merges.add_line(line)?))?;
+        Ok(merges)
+    }
+
+    fn add_line(&mut self, line: &str) -> anyhow::Result<()> {
+        let terms = line
+            .split([':', '=', ',', ';', '\t'])
+            .map(|term| term.trim().trim_matches('"'));
+        let terms: Vec<_> = terms.filter(|term| !term.is_empty()).collect();
+        let Some(&name) = terms.first().filter(|name| !name.starts_with('#')) else {
+            return Ok(());
+        };
+        ensure!(
+            terms.len() > 1,
+            "{name:?} stands alone; write a name and its other terms, as in \"battery: battery life, charge\""
+        );
+        for term in terms {
+            let known = self
+                .names
+                .entry(key(&tidy(term)))
+                .or_insert_with(|| name.into());
+            ensure!(
+                key(&tidy(known)) == key(&tidy(name)),
+                "{term:?} is already merged into {known:?}"
+            );
+        }
+        Ok(())
+    }
+
+    /// The key of a [`tidy`] term's aspect, and the aspect's name if the user gave it one.
+    pub(crate) fn resolve(&self, term: &str) -> (String, Option<&str>) {
+        let own = key(term);
+        match self.names.get(&own) {
+            Some(name) => (key(&tidy(name)), Some(name)),
+            None => (own, None),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_aspect_share_a_key_and_others_do_not() {
+        let aspects = [
+            "Battery|batteries|the battery|My  BATTERY's",
+            "battery life|Battery-Life",
+            "Wi-Fi|wifi|wi fi",
+            "cookie|cookies",
+            "sandwich|sandwiches",
+            "quiche|quiches",
+            "tomato|tomatoes",
+            "shoe|shoes",
+            "menu|menus",
+            "waitress|waitresses",
+            "price|prices",
+            "café|cafe|cafe\u{301}s",
+            "mac & cheese|mac and cheese",
+            "lens|lenses",
+            "1.5 lens|1,5 lenses",
+            "15 lens|15-lens",
+            "TV|TVs",
+            "glass",
+            "glasses",
+            "GPS",
+            "GP",
+            "C++",
+            "C",
+            "the",
+            "👍",
+            "🔥",
+        ];
+        let mut seen = HashSet::new();
+        for spellings in aspects {
+            let keys: HashSet<_> = spellings.split('|').map(|term| key(&tidy(term))).collect();
+            assert_eq!(keys.len(), 1, "{spellings}");
+            assert!(keys.into_iter().all(|key| seen.insert(key)), "{spellings}");
+        }
+    }
+}
