@@ -22,6 +22,11 @@ pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
 
 /// A workbook of named sheets. A cell of digits is a number, or a date if `@` comes before them.
 pub fn xlsx(sheets: &[(&str, &[Vec<&str>])]) -> Vec<u8> {
+    xlsx_merging(sheets, &[])
+}
+
+/// The same, with ranges such as `A2:A3` merged on each sheet.
+pub fn xlsx_merging(sheets: &[(&str, &[Vec<&str>])], ranges: &[&str]) -> Vec<u8> {
     const RELATION: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     let mut add = |name: &str, xml: &str| {
@@ -30,6 +35,10 @@ pub fn xlsx(sheets: &[(&str, &[Vec<&str>])]) -> Vec<u8> {
             .unwrap();
         archive.write_all(xml.as_bytes()).unwrap();
     };
+    let merged = ranges
+        .iter()
+        .map(|range| format!(r#"<mergeCell ref="{range}"/>"#));
+    let merged = format!("<mergeCells>{}</mergeCells>", String::from_iter(merged));
     let (mut names, mut links) = (String::new(), String::new());
     for ((name, rows), id) in sheets.iter().zip(1..) {
         names += &format!(r#"<sheet name="{name}" sheetId="{id}" r:id="r{id}"/>"#);
@@ -45,7 +54,7 @@ pub fn xlsx(sheets: &[(&str, &[Vec<&str>])]) -> Vec<u8> {
         let rows = String::from_iter(rows.iter().map(row));
         add(
             &format!("xl/worksheets/{id}.xml"),
-            &format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+            &format!("<worksheet><sheetData>{rows}</sheetData>{merged}</worksheet>"),
         );
     }
     let book = format!(
@@ -67,6 +76,37 @@ pub fn xlsx(sheets: &[(&str, &[Vec<&str>])]) -> Vec<u8> {
         "xl/styles.xml",
         r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>"#,
     );
+    archive.finish().unwrap().into_inner()
+}
+
+/// An OpenDocument spreadsheet of one sheet, whose cells are plain text.
+pub fn ods(rows: &[Vec<&str>]) -> Vec<u8> {
+    let cell = |text: &&str| {
+        format!(
+            r#"<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>"#
+        )
+    };
+    let row = |cells: &Vec<&str>| {
+        format!(
+            "<table:table-row>{}</table:table-row>",
+            String::from_iter(cells.iter().map(cell))
+        )
+    };
+    let content = format!(
+        r#"<office:document-content><table:table table:name="Sheet1">{}</table:table></office:document-content>"#,
+        String::from_iter(rows.iter().map(row))
+    );
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in [
+        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+        ("META-INF/manifest.xml", "<manifest:manifest/>"),
+        ("content.xml", &content),
+    ] {
+        archive
+            .start_file(name, SimpleFileOptions::default())
+            .unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
     archive.finish().unwrap().into_inner()
 }
 

@@ -5,5 +5,5 @@ mod files;
 mod toy;
 
 pub use command::{Run, Sandbox};
-pub use files::{gzip, utf16, xlsx};
+pub use files::{gzip, ods, utf16, xlsx, xlsx_merging};
 pub use toy::{TOY, random_blob, random_text, table, toy_pieces};

@@ -30,6 +30,11 @@ const INLINE_TAGS: &[&str] = &[
     "a", "b", "em", "font", "i", "s", "small", "span", "strong", "sub", "sup", "u",
 ];
 
+/// Browsers read these without their semicolon too, and cleaning scripts often strip it.
+const BARE_ENTITIES: &[&str] = &[
+    "amp", "gt", "lt", "nbsp", "quot", "#34", "#38", "#39", "#8217",
+];
+
 /// No longer stretch between angle brackets is taken for a tag.
 const LONGEST_TAG: usize = 2048;
 
@@ -45,8 +50,7 @@ pub fn clean(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     // Scrapers often escape text that was escaped already.
-    let once = decode_html_entities(text);
-    let decoded = decode_html_entities(&once);
+    let decoded = decoded(&decoded(text));
     // A spreadsheet writes CRLF as `_x000D_` and a line feed.
     let decoded = decoded
         .replace("_x000D_\n", "\n")
@@ -60,6 +64,29 @@ pub fn clean(text: &str) -> Cow<'_, str> {
         copied = range.end;
     }
     (cleaned + &decoded[copied..]).into()
+}
+
+fn decoded(text: &str) -> String {
+    let (mut closed, mut copied) = (String::with_capacity(text.len()), 0);
+    for entity in bare_entities(text) {
+        closed += &text[copied..entity.end];
+        closed.push(';');
+        copied = entity.end;
+    }
+    decode_html_entities(&(closed + &text[copied..])).into_owned()
+}
+
+/// Such as `&amp` in "fish &amp chips", but not in "&ample" or an address's "&lt=5".
+fn bare_entities(text: &str) -> impl Iterator<Item = Range<usize>> {
+    text.match_indices('&').filter_map(|(start, _)| {
+        let rest = &text[start + 1..];
+        let name = BARE_ENTITIES.iter().find(|name| rest.starts_with(**name))?;
+        let goes_on = |next: char| match name.starts_with('#') {
+            true => next.is_ascii_digit() || next == ';',
+            false => next.is_alphanumeric() || ";=".contains(next),
+        };
+        (!rest[name.len()..].starts_with(goes_on)).then(|| start..start + 1 + name.len())
+    })
 }
 
 /// The text with white space in place of every tag and entity, so that none is taken for an aspect.
@@ -81,6 +108,7 @@ pub fn blank(text: &str) -> Cow<'_, str> {
         let is_entity = decode_html_entities(entity).chars().count() == 1;
         is_entity.then_some((start..start + length, " "))
     });
+    let entities = entities.chain(bare_entities(text).map(|range| (range, " ")));
     let returns = text
         .match_indices("_x000D_")
         .map(|(start, escape)| (start..start + escape.len(), "\n"));
@@ -144,6 +172,10 @@ mod tests {
                 "didn&#39;t &amp;quot;fit&amp;quot; caf&eacute;",
                 "didn't \"fit\" café",
             ),
+            (
+                "ham &amp eggs&nbsp, didn&#39t &amp;amp",
+                "ham & eggs\u{A0}, didn't &",
+            ),
             ("one&lt;br&gt;two", "one\ntwo"),
             ("one_x000D_\ntwo_x000D_three", "one\ntwo\nthree"),
             ("see <a href=\"x\">this</a>", "see this"),
@@ -163,9 +195,15 @@ mod tests {
             "<é>",
             "&é;",
             "x_y",
+            "big &ample, x?a=1&lt=5 &#390",
         ] {
             assert_eq!((&*clean(text), &*blank(text)), (text, text));
         }
+    }
+
+    #[test]
+    fn an_entity_with_no_semicolon_is_not_read() {
+        assert_eq!(blank("ham &amp eggs"), "ham      eggs");
     }
 
     #[test]

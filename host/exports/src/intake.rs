@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use serde_json::Value;
 
-use crate::columns::Column;
+use crate::columns::{Column, Selection};
 use crate::dates::{Cell, Evidence};
 use crate::error::Place;
 use crate::ratings::Rating;
@@ -50,14 +50,43 @@ impl Intake<'_> {
         self.tell(NoteKind::Choice, format!("{}: {message}", self.name));
     }
 
+    /// Tells the user what the result may lack.
+    pub fn warn(&mut self, message: String) {
+        self.tell(NoteKind::Warning, format!("{}: {message}", self.name));
+    }
+
     fn tell(&mut self, kind: NoteKind, message: String) {
         let note = Note { kind, message };
         self.sink.note(&note);
         self.summary.notes.push(note);
     }
 
-    /// Keeps the file's columns, and which of them hold the review.
-    pub fn lay_out(&mut self, columns: &[Column], review: &[usize]) {
+    /// Chooses among the file's columns, as [`Selection::new`] does, and says what it leaves out.
+    /// `describe` gives the note on what it chose.
+    pub fn select(
+        &mut self,
+        columns: &[Column],
+        usual: Option<usize>,
+        describe: impl FnOnce(&[usize]) -> Option<String>,
+    ) -> anyhow::Result<Selection> {
+        self.lay_out(columns, &[]);
+        let chosen = Selection::new(columns, usual, self.options)?;
+        self.lay_out(columns, &chosen.review);
+        if let Some(message) = describe(&chosen.review) {
+            self.note(message);
+        }
+        if self.options.columns.is_empty() {
+            let [more, titles] = chosen.passed_over(columns);
+            match (more, titles) {
+                (Some(more), _) => self.warn(more),
+                (None, Some(titles)) => self.note(titles),
+                (None, None) => {}
+            }
+        }
+        Ok(chosen)
+    }
+
+    fn lay_out(&mut self, columns: &[Column], review: &[usize]) {
         if let Some(layout) = self.summary.files.last_mut() {
             layout.columns = columns.iter().map(|column| column.name.clone()).collect();
             layout.review = review.into();

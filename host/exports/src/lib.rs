@@ -19,6 +19,8 @@
 //! assert_eq!(records[0].text, "Great pizza");
 //! # Ok::<(), tagtone_exports::Error>(())
 //! ```
+//!
+//! [`Reader::layouts`] lists each file's columns, even after an error, for a user to choose among.
 
 mod columns;
 pub mod dates;
@@ -40,7 +42,7 @@ mod table;
 pub mod wording;
 
 #[doc(hidden)]
-pub use columns::same_names;
+pub use columns::names::same_names;
 pub use error::Error;
 #[doc(hidden)]
 pub use lines::read_settings;

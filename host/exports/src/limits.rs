@@ -12,6 +12,12 @@ const MEGABYTE: u64 = 1_000_000;
 /// A line, a row or an element of a JSON array.
 const RECORD_BYTES: u64 = 10 * MEGABYTE;
 
+/// JSON that is neither lines nor one flat array is held in memory.
+const DOCUMENT_BYTES: u64 = 1_000 * MEGABYTE;
+
+/// The parser's own.
+pub const NESTING: usize = 127;
+
 /// As many as a spreadsheet has.
 const COLUMNS: usize = 16_384;
 
@@ -32,9 +38,26 @@ pub fn check_record(bytes: usize) -> io::Result<()> {
     )))
 }
 
-pub fn check_columns(count: usize) -> anyhow::Result<()> {
-    ensure!(count <= COLUMNS, "more than the limit of {COLUMNS} columns");
-    Ok(())
+pub fn check_document(bytes: usize) -> io::Result<()> {
+    if bytes as u64 <= DOCUMENT_BYTES {
+        return Ok(());
+    }
+    Err(io::Error::other(format!(
+        "larger than the limit of {} MB for wrapped JSON: save it as JSON lines",
+        DOCUMENT_BYTES / MEGABYTE
+    )))
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("more than the limit of {COLUMNS} columns")]
+pub struct TooWide;
+
+pub fn check_columns(count: usize) -> Result<(), TooWide> {
+    if count <= COLUMNS {
+        Ok(())
+    } else {
+        Err(TooWide)
+    }
 }
 
 pub fn check_workbook(bytes: u64) -> anyhow::Result<()> {

@@ -10,6 +10,11 @@ use crate::{Encoding, Error, SinkError, limits};
 
 const BUFFER_BYTES: usize = 64 * 1024;
 
+const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
+
+/// Refuses a length.
+type Limit = fn(usize) -> io::Result<()>;
+
 pub const NOT_UTF8: &str =
     "not UTF-8 text: name its encoding with --encoding, such as --encoding windows-1252";
 
@@ -57,7 +62,10 @@ pub fn decoded<'a>(source: impl Read + 'a, encoding: Option<Encoding>) -> Box<dy
 /// Takes what has arrived of a text, waiting for no more than its first line.
 pub fn head(text: &mut dyn BufRead) -> io::Result<Vec<u8>> {
     let mut head = Vec::new();
-    while head.len() < BUFFER_BYTES && !head.trim_ascii_start().iter().any(ends_line) {
+    // An array's first element says how it is to be read.
+    let is_enough =
+        |head: &[u8]| head.trim_ascii_start().iter().any(ends_line) && head.trim_ascii() != b"[";
+    while head.len() < BUFFER_BYTES && !is_enough(&head) {
         let arrived = text.fill_buf()?;
         let count = arrived.len();
         if count == 0 {
@@ -100,7 +108,21 @@ impl<'a> Lines<'a> {
         }
     }
 
-    fn read(&mut self) -> anyhow::Result<Option<Vec<u8>>> {
+    /// The next line, under another limit than a record's.
+    pub fn next_within(&mut self, limit: Limit) -> Option<anyhow::Result<Line>> {
+        self.number += 1;
+        let number = self.number;
+        let bytes = self.read(limit).context(Place(number)).transpose()?;
+        Some(bytes.map(|mut bytes| {
+            // Each of several files that were joined end to end may bring its own.
+            if bytes.starts_with(BYTE_ORDER_MARK) {
+                bytes.drain(..BYTE_ORDER_MARK.len());
+            }
+            Line { number, bytes }
+        }))
+    }
+
+    fn read(&mut self, limit: Limit) -> anyhow::Result<Option<Vec<u8>>> {
         if self.after_return && self.source.fill_buf()?.starts_with(b"\n") {
             self.source.consume(1);
         }
@@ -114,9 +136,9 @@ impl<'a> Lines<'a> {
             let end = buffer.iter().position(ends_line);
             let length = end.unwrap_or(buffer.len());
             line.extend_from_slice(&buffer[..length]);
-            limits::check_record(line.len())?;
+            limit(line.len())?;
             ensure!(
-                self.number > 1 || !line.contains(&0),
+                self.number > 1 || !buffer[..length].contains(&0),
                 "holds zero bytes, so it is not UTF-8 text: if it is UTF-16, pass --encoding utf-16le"
             );
             self.after_return = buffer.get(length) == Some(&b'\r');
@@ -132,9 +154,6 @@ impl Iterator for Lines<'_> {
     type Item = anyhow::Result<Line>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.number += 1;
-        let number = self.number;
-        let bytes = self.read().context(Place(number)).transpose()?;
-        Some(bytes.map(|bytes| Line { number, bytes }))
+        self.next_within(limits::check_record)
     }
 }

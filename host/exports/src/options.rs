@@ -4,6 +4,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::Error;
+use crate::columns::names::same_name;
 use crate::dates::Order;
 
 /// What to read, and how. By default everything is found. A column is given by its name, or by its
@@ -27,6 +28,8 @@ pub struct Options {
     pub no_header: bool,
     /// The worksheet to read.
     pub sheet: Option<String>,
+    /// The list to read in wrapped JSON, by its keys, such as `data.reviews`.
+    pub list: Option<String>,
     /// Whether to go on past bad rows, and count them.
     pub skip_errors: bool,
     /// The column that gives each record its `group`.
@@ -53,6 +56,19 @@ impl Options {
         ]
     }
 
+    /// Whether the review's column is given by this name.
+    pub(crate) fn names_review(&self, name: &str) -> bool {
+        self.columns.iter().any(|given| is_name_of(given, name))
+    }
+
+    /// Whether another column is.
+    pub(crate) fn names_other(&self, name: &str) -> bool {
+        let roles = [&self.group, &self.date, &self.rating]
+            .into_iter()
+            .flatten();
+        roles.chain(&self.keep).any(|given| is_name_of(given, name))
+    }
+
     /// The first option that names a column beside the review's.
     pub(crate) fn names_other_column(&self) -> Option<&'static str> {
         let mut roles = self.roles().into_iter();
@@ -76,20 +92,24 @@ impl Options {
             (Some(format), _) => format,
             (_, "txt" | "") => return Ok(None),
             (_, "csv" | "tsv" | "tab") => Format::Csv,
-            (_, "xlsx" | "xlsm") => Format::Workbook,
+            (_, "xlsx" | "xlsm" | "xls" | "ods") => Format::Workbook,
             (_, "json") => Format::Json,
             (_, "jsonl" | "ndjson") => Format::Jsonl,
-            (_, "xls" | "xlsb" | "ods" | "numbers") => {
+            (_, "xlsb" | "numbers") => {
                 return Err(refusal(": save it as XLSX or CSV".into()));
             }
             _ => {
-                let known = "CSV, TSV, XLSX, JSON and text";
+                let known = "CSV, TSV, XLSX, XLS, ODS, JSON and text";
                 return Err(refusal(format!(
                     ", only {known}; if it is one of those, pass --input-format"
                 )));
             }
         }))
     }
+}
+
+fn is_name_of(given: &str, name: &str) -> bool {
+    given.parse::<usize>().is_err() && same_name(given, name)
 }
 
 /// A kind of file.
@@ -100,7 +120,7 @@ pub enum Format {
     Txt,
     /// A table, separated by commas, semicolons, tabs or bars.
     Csv,
-    /// A spreadsheet's workbook.
+    /// A spreadsheet's workbook: XLSX, XLS or ODS.
     Workbook,
     /// One JSON value, or several.
     Json,

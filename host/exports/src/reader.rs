@@ -12,7 +12,6 @@ use crate::wording::counted;
 use crate::{Error, Format, Layout, Note, NoteKind, Options, Sink, Summary, json, limits, table};
 
 const GZIP_MAGIC: &[u8] = b"\x1F\x8B";
-const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 
 /// Reads one file or several with the same options.
 #[derive(Debug)]
@@ -117,7 +116,7 @@ fn read_file(
     if source.fill_buf()?.starts_with(GZIP_MAGIC) {
         source = BufReader::new(Box::new(limits::gunzip(source)));
     }
-    if format == Some(Format::Workbook) || source.fill_buf()?.starts_with(ZIP_MAGIC) {
+    if format == Some(Format::Workbook) || table::workbook::has_magic(source.fill_buf()?) {
         return table::workbook::read(source, file);
     }
     let mut text = lines::decoded(source, file.options.encoding);
@@ -127,8 +126,7 @@ fn read_file(
         Box::new(head.as_slice().chain(text)),
     );
     match format.unwrap_or_else(|| sniff(start, file.options)) {
-        Format::Json | Format::Jsonl if start.starts_with(b"[") => json::read_array(text, file),
-        Format::Json | Format::Jsonl => json::read_lines(Lines::new(text), file),
+        Format::Json | Format::Jsonl => json::read(start, text, file),
         Format::Csv => table::delimited::read(Lines::new(text), file),
         Format::Txt | Format::Workbook => read_plain(Lines::new(text), file),
     }
@@ -145,7 +143,7 @@ fn sniff(start: &[u8], options: &Options) -> Format {
     let has_header = Lines::new(Box::new(start))
         .take(4)
         .map_while(Result::ok)
-        .any(|line| table::delimited::is_header(&line));
+        .any(|line| table::delimited::is_header(&line, options));
     let has_table_option =
         !options.columns.is_empty() || options.delimiter.is_some() || options.header_line.is_some();
     if has_header || has_table_option {

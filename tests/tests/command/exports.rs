@@ -3,9 +3,9 @@
 use std::io::{Cursor, Write};
 
 use serde_json::{Value, json};
-use tagtone_tests::{Run, Sandbox, gzip, utf16, xlsx};
+use tagtone_tests::{Sandbox, gzip, utf16, xlsx};
 
-use crate::{ANALYZE, TO_JSON, aspects};
+use crate::{ANALYZE, TO_JSON, analyze, aspects, texts};
 
 const REVIEWS: [&str; 5] = [
     "Great pizza, rude staff; the café is \"fine\" & cheap.",
@@ -41,20 +41,6 @@ fn separated(rows: &[Vec<&str>], delimiter: &str) -> String {
     };
     rows.iter()
         .map(|row| Vec::from_iter(row.iter().map(cell)).join(delimiter) + "\n")
-        .collect()
-}
-
-/// Analyses a file whose name starts `arguments`.
-fn analyze(arguments: &str, contents: impl AsRef<[u8]>) -> Run {
-    let sandbox = Sandbox::default();
-    sandbox.write(arguments.split(' ').next().unwrap(), contents);
-    sandbox.run(&format!("{TO_JSON} {arguments}"))
-}
-
-fn texts(run: &Run) -> Vec<String> {
-    run.json()
-        .iter()
-        .map(|review| review["text"].as_str().unwrap().into())
         .collect()
 }
 
@@ -186,7 +172,7 @@ fn a_column_is_chosen_by_what_it_holds_or_not_at_all() {
     let stars = "Review,Comment\n5,Great pizza here\n";
     assert_eq!(texts(&analyze("stars.csv", stars)), ["Great pizza here"]);
     for (header, named) in [
-        ("pros,cons", "cons"),
+        ("food,people", "people"),
         ("Review,Body", "body"),
         ("text,text", "3"),
     ] {
@@ -245,7 +231,7 @@ fn what_would_swallow_the_rest_of_a_file_is_never_skipped() {
     analyze("a.json --skip-errors", "[{\"text\": \"a\"},\n{\"text\": ")
         .assert_refused(&["a.json:2:"]);
     analyze("a.json", b"[\n\"a\",\n\"caf\xE9\"]").assert_refused(&["a.json:3:", "--encoding"]);
-    analyze("a.json", "[".repeat(100_000)).assert_refused(&["a.json:1:", "recursion limit"]);
+    analyze("a.json", "[".repeat(100_000)).assert_refused(&["a.json:1:"]);
     let packed = gzip(separated(&table("text"), ","));
     analyze("a.csv.gz --skip-errors", &packed[..packed.len() - 20]).assert_refused(&["a.csv.gz"]);
     analyze("a.xlsx", "id,review").assert_refused(&["a.xlsx", "not an XLSX"]);
@@ -258,7 +244,9 @@ fn what_is_past_a_limit_is_refused_by_its_name() {
     let long = [gzip("review\n\""), gzip(&megabyte).repeat(11)].concat();
     analyze("long.csv.gz", long).assert_refused(&["long.csv.gz:2:", "10 MB"]);
     analyze("long.json", format!("[\"{}\"]", "a".repeat(10_000_001))).assert_refused(&["10 MB"]);
-    analyze("wide.csv --delimiter ,", "a,".repeat(20_000)).assert_refused(&["16384 columns"]);
+    let wide = |columns: usize| format!("review{0}\nGood{0}\n", ",a".repeat(columns - 1));
+    assert_eq!(texts(&analyze("wide.csv", wide(16_384))), ["Good"]);
+    analyze("wide.csv", wide(16_385)).assert_refused(&["wide.csv:1:", "16384 columns"]);
     let blank = gzip(" ".repeat(999_999) + "\n").repeat(1000);
     analyze("bomb.txt.gz", blank).assert_refused(&["bomb.txt.gz", "limit of 100 MB"]);
 

@@ -85,7 +85,7 @@ fn bad_input_is_named_by_file_and_line_after_the_good_rows() {
         (b"{\"text\": \"cut".as_slice(), "JSON"),
         (b"[1]", "JSON object"),
         (b"{\"stars\": 5}", "--column"),
-        (b"{\"text\": [\"x\"]}", "not a string"),
+        (b"{\"text\": [\"x\", \"y\"]}", "not a string"),
         (b"{\"text\": \"caf\xE9\"}", "--encoding"),
         (&too_long, "10 MB"),
     ] {

@@ -141,3 +141,46 @@ fn given_words_get_one_label_each_that_matches_the_aspects() {
             .eq(&terms)
     );
 }
+
+fn text_cell(options: &str, text: &str) -> (String, String) {
+    let run = Sandbox::default().run_on_text(&format!("{ANALYZE} --format csv{options}"), text);
+    let mut rows = csv::Reader::from_reader(run.text().as_bytes()).into_records();
+    (rows.next().unwrap().unwrap()[1].into(), run.err.clone())
+}
+
+#[test]
+fn no_formula_is_live_even_where_cells_end_at_semicolons() {
+    for (text, cell) in [
+        ("＝2+2 tea", "'＝2+2 tea"),
+        ("tea;=2+2;-A1", "tea；=2+2；-A1"),
+        ("tea\n@SUM(A1)\t+SUM(A1)", "tea @SUM(A1) +SUM(A1)"),
+        (
+            "tea ;-) ok; \n- hot (very)\n+fresh",
+            "tea ;-) ok; \n- hot (very)\n+fresh",
+        ),
+    ] {
+        assert_eq!(text_cell("", text).0, cell);
+    }
+    let marked = Sandbox::default().run_on_text(&format!("{ANALYZE} --format csv --bom"), "café");
+    assert!(marked.text().starts_with("\u{FEFF}row,"));
+}
+
+#[test]
+fn a_cell_is_cut_to_what_a_spreadsheet_holds_and_says_so() {
+    let longest = "é".repeat(32_767);
+    assert_eq!(
+        text_cell(" --quiet", &longest),
+        (longest.clone(), String::new())
+    );
+    for text in [
+        format!("={}", &longest[2..]),
+        format!("{}👍", &longest[2..]),
+    ] {
+        let (cell, warning) = text_cell(" --quiet", &text);
+        assert!(cell.encode_utf16().count() == 32_767 && cell.ends_with("é [cut]"));
+        assert!(
+            warning.contains("1 review") && warning.contains("32,767"),
+            "{warning}"
+        );
+    }
+}

@@ -1,11 +1,14 @@
 //! `tagtone analyze`
 
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{bail, ensure};
 use tagtone_engine::offsets::Unit;
 use tagtone_engine::{Input, Model, markup, rounded};
+use tagtone_exports::escape::CELL_UNITS;
+use tagtone_exports::wording::{counted, grouped};
 use tagtone_exports::{Record, same_names};
 
 use crate::options::{Confidence, Engine, lower_case_extension, one_of};
@@ -31,6 +34,10 @@ pub struct Arguments {
     /// How to write the answers [default: as the output file's extension says, or else pretty].
     #[arg(long)]
     format: Option<Format>,
+
+    /// Start CSV with a byte-order mark, by which Excel knows that it is UTF-8.
+    #[arg(long)]
+    bom: bool,
 
     /// What start and end count.
     #[arg(long, value_name = "UNIT", default_value = "chars", value_parser = one_of(UNITS))]
@@ -65,6 +72,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let Arguments {
         format,
+        bom,
         offsets,
         keep,
         keep_all,
@@ -85,6 +93,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         names_files: input.files.len() > 1,
         explain,
         words,
+        bom,
     };
     let model = engine.load()?;
 
@@ -99,17 +108,25 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         );
         Ok(())
     };
+    let cut = AtomicU64::new(0);
     printing.run(
         options,
         check,
         || format.heading(detail, columns.get().map_or(&[], |names| names)),
         |batch| {
-            format.write(
-                &reviews(&model, batch, detail, confidence.min_confidence),
-                detail,
-            )
+            let reviews = reviews(&model, batch, detail, confidence.min_confidence);
+            cut.fetch_add(format.count_cut(&reviews), Ordering::Relaxed);
+            format.write(&reviews, detail)
         },
-    )
+    )?;
+    if let cut @ 1.. = cut.into_inner() {
+        eprintln!(
+            "warning: {} had a cell cut to a spreadsheet's {} characters; --format jsonl keeps it all",
+            counted(cut, "review"),
+            grouped(CELL_UNITS as u64)
+        );
+    }
+    Ok(())
 }
 
 fn format_for(output: Option<&Path>) -> anyhow::Result<Format> {

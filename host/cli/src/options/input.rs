@@ -17,15 +17,23 @@ const FORMATS: &[(&str, Format, &str)] = &[
         Format::Csv,
         "A table, separated by commas, semicolons, tabs or bars",
     ),
-    ("xlsx", Format::Workbook, "An Excel workbook"),
-    ("json", Format::Json, "An array of objects or strings"),
+    (
+        "xlsx|xls|ods",
+        Format::Workbook,
+        "A workbook: XLSX, XLS or ODS",
+    ),
+    (
+        "json",
+        Format::Json,
+        "An array of objects or strings, wrapped or not, or a table from pandas",
+    ),
     ("jsonl", Format::Jsonl, "An object a line"),
 ];
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Input")]
 pub struct Input {
-    /// Files of reviews: CSV, TSV, XLSX, JSON, JSON lines, or .txt with one a line, gzipped or not.
+    /// Files of reviews: CSV, TSV, XLSX, XLS, ODS, JSON, JSON lines, or .txt with one a line, gzipped or not.
     /// With none, or with -, standard input is read.
     #[arg(value_name = "FILE", help_heading = None)]
     pub files: Vec<PathBuf>,
@@ -67,6 +75,10 @@ pub struct Input {
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
 
+    /// The list to read in wrapped JSON, by its keys, such as data.reviews [default: found].
+    #[arg(long, value_name = "KEYS")]
+    list: Option<String>,
+
     /// Leave <br>, &amp; and the like in the text that is printed. They are still never aspects.
     #[arg(long)]
     pub keep_markup: bool,
@@ -75,7 +87,7 @@ pub struct Input {
     #[arg(long)]
     skip_errors: bool,
 
-    /// Print no progress, notes or summary, unless rows were skipped.
+    /// Print no progress, notes or summary. Warnings and skipped rows are still told.
     #[arg(short, long)]
     pub quiet: bool,
 }
@@ -92,6 +104,7 @@ impl Input {
         options.header_line = self.header_line;
         options.no_header = self.no_header;
         options.sheet.clone_from(&self.sheet);
+        options.list.clone_from(&self.list);
         options.skip_errors = self.skip_errors;
         options
     }

@@ -3,14 +3,14 @@
 use std::io::Write;
 
 use tagtone_exports::cell_text;
-use tagtone_exports::escape::for_cell;
+use tagtone_exports::escape::{CELL_UNITS, fits_cell, for_cell};
 
 use super::review::Term;
-use super::{Detail, Review};
+use super::{BYTE_ORDER_MARK, Detail, Review};
 
-/// A spreadsheet's cell holds no more. A longer review stands only in its first row, since
-/// repeating it for every aspect would make the table grow with the square of its length.
-const LONGEST_REPEATED_TEXT: usize = 32_767;
+/// A cell of more bytes, as every cut one is, stands only in its review's first row. Repeating it
+/// for every aspect would make the table grow with the square of its length.
+const LONGEST_REPEATED_TEXT: usize = CELL_UNITS - 2;
 
 fn aspect_columns(detail: Detail) -> &'static [&'static str] {
     const ALL: [&str; 7] = [
@@ -37,9 +37,20 @@ pub fn heading(detail: Detail, kept: &[String]) -> anyhow::Result<Vec<u8>> {
                 false => for_cell(name),
             },
         );
-    let mut table = csv::Writer::from_writer(Vec::new());
+    let mut table =
+        csv::Writer::from_writer(Vec::from(if detail.bom { BYTE_ORDER_MARK } else { &[] }));
     table.write_record(ours.iter().map(|&name| name.into()).chain(kept))?;
     Ok(table.into_inner()?)
+}
+
+pub fn is_cut(review: &Review<'_>) -> bool {
+    let mut kept = review.columns.values.iter();
+    !fits_cell(review.text)
+        || !kept.all(|value| fits_cell(&cell_text(value)))
+        || review
+            .words
+            .as_ref()
+            .is_some_and(|words| !fits_cell(&words.labels.join(" ")))
 }
 
 pub fn write(reviews: &[Review<'_>], detail: Detail, out: impl Write) -> anyhow::Result<()> {
@@ -47,7 +58,10 @@ pub fn write(reviews: &[Review<'_>], detail: Detail, out: impl Write) -> anyhow:
     for review in reviews {
         let file = review.file.map(for_cell);
         let place: Vec<_> = file.into_iter().chain([review.row.to_string()]).collect();
-        let labels = review.words.iter().map(|words| words.labels.join(" "));
+        let labels = review
+            .words
+            .iter()
+            .map(|words| for_cell(&words.labels.join(" ")));
         let mut content: Vec<_> = [for_cell(review.text)].into_iter().chain(labels).collect();
 
         let mut kept: Vec<_> = review

@@ -4,8 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use atomic_write_file::AtomicWriteFile;
+use same_file::Handle;
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
 
 pub enum Destination {
     StandardOutput(io::Stdout),
@@ -16,25 +20,35 @@ pub enum Destination {
 }
 
 impl Destination {
+    /// `-` is standard output, and among the `inputs` standard input.
     pub fn open(path: Option<&Path>, inputs: &[PathBuf]) -> anyhow::Result<Self> {
         match path.filter(|&path| path != "-") {
-            None => Ok(Self::StandardOutput(io::stdout())),
+            None => Self::standard_output(inputs).context("cannot write to standard output"),
             Some(path) => Self::create(path, inputs)
                 .with_context(|| format!("cannot write {}", path.display())),
         }
     }
 
+    fn standard_output(inputs: &[PathBuf]) -> anyhow::Result<Self> {
+        refuse_input(ordinary(Handle::stdout()), inputs)?;
+        Ok(Self::StandardOutput(io::stdout()))
+    }
+
     fn create(path: &Path, inputs: &[PathBuf]) -> anyhow::Result<Self> {
-        if path.exists() && !path.is_file() {
-            return Ok(Self::Device(File::create(path)?));
+        if let Ok(old) = fs::metadata(path) {
+            if !old.is_file() {
+                return Ok(Self::Device(File::create(path)?));
+            }
+            let file = ordinary_at(path);
+            // Such as /dev/stdout, when the shell is appending to a file.
+            if file.is_some() && file == ordinary(Handle::stdout()) {
+                return Self::standard_output(inputs);
+            }
+            refuse_input(file, inputs)?;
+            // Replacing a file asks only its folder for permission.
+            ensure!(!old.permissions().readonly(), "it is read-only");
         }
-        // Through a link, it is the target that is replaced.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let is_input = inputs
-            .iter()
-            .any(|input| fs::canonicalize(input).is_ok_and(|input| input == path));
-        ensure!(!is_input, "it is also an input, which would be lost");
-        Ok(Self::File(AtomicWriteFile::open(path)?))
+        Ok(Self::File(AtomicWriteFile::open(link_target(path)?)?))
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -62,4 +76,38 @@ impl Destination {
             Self::StandardOutput(_) | Self::Device(_) => Ok(()),
         }
     }
+}
+
+/// A terminal is both input and output, and loses nothing by it.
+fn ordinary(file: io::Result<Handle>) -> Option<Handle> {
+    let is_ordinary = |file: &Handle| file.as_file().metadata().is_ok_and(|file| file.is_file());
+    file.ok().filter(is_ordinary)
+}
+
+/// A named pipe is not opened, since its writer would take that for its reader.
+fn ordinary_at(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok())?
+}
+
+fn refuse_input(output: Option<Handle>, inputs: &[PathBuf]) -> anyhow::Result<()> {
+    let mut inputs = inputs.iter().map(|input| match input.as_os_str() == "-" {
+        true => ordinary(Handle::stdin()),
+        false => ordinary_at(input),
+    });
+    let is_input = output.is_some() && inputs.any(|input| input == output);
+    ensure!(!is_input, "it is also an input, which would be lost");
+    Ok(())
+}
+
+/// Through a link it is the target that is written, whether or not it exists yet.
+fn link_target(path: &Path) -> anyhow::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = fs::read_link(&path) else {
+            return Ok(path);
+        };
+        path.pop();
+        path.push(target);
+    }
+    bail!("its links go round in a circle")
 }

@@ -40,6 +40,14 @@ impl Format {
         }
     }
 
+    /// How many of the reviews it cannot write whole.
+    pub fn count_cut(self, reviews: &[Review<'_>]) -> u64 {
+        match self {
+            Self::Csv => reviews.iter().filter(|review| csv::is_cut(review)).count() as u64,
+            Self::Pretty | Self::Jsonl => 0,
+        }
+    }
+
     pub fn write(self, reviews: &[Review<'_>], detail: Detail) -> anyhow::Result<Vec<u8>> {
         let mut out = Vec::new();
         match self {

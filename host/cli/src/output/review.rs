@@ -13,6 +13,7 @@ pub struct Detail {
     pub names_files: bool,
     pub explain: bool,
     pub words: bool,
+    pub bom: bool,
 }
 
 #[derive(Serialize)]

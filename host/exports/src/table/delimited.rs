@@ -4,7 +4,6 @@ use anyhow::Context;
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::{Cells, Row, header};
-use crate::columns::is_review_name;
 use crate::error::Place;
 use crate::intake::Intake;
 use crate::lines::{Line, Lines, NOT_UTF8};
@@ -47,7 +46,7 @@ pub fn read(lines: Lines<'_>, file: &mut Intake<'_>) -> anyhow::Result<()> {
 }
 
 /// Whether a line can only be a table's header.
-pub fn is_header(line: &Line) -> bool {
+pub fn is_header(line: &Line, options: &Options) -> bool {
     DELIMITERS.into_iter().any(|delimiter| {
         let dialect = Dialect {
             delimiter,
@@ -59,10 +58,7 @@ pub fn is_header(line: &Line) -> bool {
             .iter()
             .any(|row| {
                 let is_tight = !row.cells.iter().any(|cell| cell.starts_with(' '));
-                row.cells.len() > 1
-                    && is_tight
-                    && header::is_labels(row)
-                    && row.filled().any(is_review_name)
+                row.cells.len() > 1 && is_tight && header::is_unmistakable(row, options)
             })
     })
 }
@@ -81,7 +77,14 @@ impl Dialect {
                 .iter()
                 .filter_map(fit)
                 .max_by_key(|&(fit, _)| fit);
-            best.map_or(NO_DELIMITER, |(_, delimiter)| delimiter)
+            // A table past the limit has no rows to fit, and must not pass for one column.
+            let too_wide = || {
+                let is_named = header::by_name(&plain(NO_DELIMITER).sample(lines), options);
+                let mut delimiters = DELIMITERS.into_iter().filter(|_| is_named.is_none());
+                delimiters.find(|&delimiter| plain(delimiter).is_too_wide(lines))
+            };
+            let best = best.map(|(_, delimiter)| delimiter);
+            best.or_else(too_wide).unwrap_or(NO_DELIMITER)
         });
         let spaced = plain(delimiter).sample(lines).iter().all(is_spaced);
         Self {
@@ -94,6 +97,13 @@ impl Dialect {
         self.rows(lines.iter().cloned().map(Ok))
             .map_while(Result::ok)
             .collect()
+    }
+
+    fn is_too_wide(self, lines: &[Line]) -> bool {
+        let failure = self
+            .rows(lines.iter().cloned().map(Ok))
+            .find_map(Result::err);
+        failure.is_some_and(|error| error.is::<limits::TooWide>())
     }
 
     fn rows(
@@ -110,8 +120,9 @@ impl Dialect {
             raw: Vec::new(),
             value: Vec::new(),
         };
-        let rows = std::iter::from_fn(move || splitter.row(&mut lines).transpose());
-        rows.filter(|row| !row.as_ref().is_ok_and(|row| row.extent() == 0))
+        super::without_empty(std::iter::from_fn(move || {
+            splitter.row(&mut lines).transpose()
+        }))
     }
 }
 
@@ -162,24 +173,35 @@ impl Splitter {
         else {
             return Ok(None);
         };
-        let mut row = Row {
-            line: line.number,
-            cells: Vec::new(),
-            fault: None,
-        };
-        let (place, mut size) = (Place(row.line), 0);
+        let mut row = Row::new(line.number, Vec::new());
+        let (place, mut size, mut fewest_separators) = (Place(row.line), 0, usize::MAX);
         loop {
             size += line.bytes.len();
             limits::check_record(size)
                 .context("a quote may not be closed")
                 .context(place)?;
             line.bytes.push(b'\n');
-            if self.feed(&line.bytes, &mut row).context(place)? {
+            let has_ended = self.feed(&line.bytes, &mut row).context(place)?;
+            if (!has_ended || line.number > row.line) && !line.is_blank() {
+                fewest_separators = fewest_separators.min(self.separators(&line.bytes));
+            }
+            if has_ended {
+                // The lines of a sound row share its separators, and none has them all.
+                row.may_hold_rows = line.number > row.line
+                    && row.cells.len() > 1
+                    && fewest_separators >= row.cells.len() - 1;
                 return Ok(Some(row));
             }
             size += 1;
             line = lines.next().transpose()?.context(UNCLOSED).context(place)?;
         }
+    }
+
+    /// Those with no space after them, unlike the commas of prose.
+    fn separators(&self, line: &[u8]) -> usize {
+        let separates =
+            |pair: &&[u8]| pair[0] == self.dialect.delimiter && !b" \n".contains(&pair[1]);
+        line.windows(2).filter(separates).count()
     }
 
     /// Gives whether the row ended.

@@ -2,26 +2,29 @@
 
 pub mod delimited;
 mod header;
+mod layout;
+mod merged;
 pub mod workbook;
 
-use std::collections::HashSet;
-use std::sync::Arc;
+use anyhow::{Context, anyhow};
 
-use anyhow::{anyhow, ensure};
-use serde_json::Value;
-
-use crate::columns::{self, Column, Selection};
 use crate::error::Place;
-use crate::intake::{Entry, Intake};
+use crate::intake::Intake;
 use crate::sample::Sample;
+use layout::Layout;
 
 /// A row with something in it.
+#[derive(Default)]
 pub struct Row {
     /// Where it starts.
     line: usize,
     cells: Vec<String>,
+    /// By column, the text of the merged cells that reach down into it.
+    merged: Vec<(usize, String)>,
     /// Why it cannot be trusted, though the rows after it can.
     fault: Option<String>,
+    /// Whether each of its several lines would make a row, but for a quote.
+    may_hold_rows: bool,
 }
 
 fn is_filled(cell: &str) -> bool {
@@ -29,6 +32,14 @@ fn is_filled(cell: &str) -> bool {
 }
 
 impl Row {
+    pub fn new(line: usize, cells: Vec<String>) -> Self {
+        Self {
+            line,
+            cells,
+            ..Self::default()
+        }
+    }
+
     fn filled(&self) -> impl Iterator<Item = &str> {
         self.cells
             .iter()
@@ -54,139 +65,59 @@ impl Row {
     fn cell(&self, index: usize) -> &str {
         self.cells.get(index).map_or("", String::as_str)
     }
+
+    /// What a spreadsheet shows there. A review is not read so, or it would count twice.
+    fn shown(&self, index: usize) -> &str {
+        let merged = self.merged.iter().find(|(column, _)| *column == index);
+        merged.map_or(self.cell(index), |(_, text)| text)
+    }
 }
 
 /// Whether the cells of a row can have slipped out of their columns.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Cells {
+pub enum Cells {
     Separated,
     Placed,
 }
 
-fn read(
+pub fn read(
     rows: impl Iterator<Item = anyhow::Result<Row>>,
     cells: Cells,
     file: &mut Intake<'_>,
 ) -> anyhow::Result<()> {
-    let mut rows = rows.peekable();
+    let mut rows = without_empty(rows).peekable();
     let mut sample = Sample::of(&mut rows, Row::size).items;
     if sample.is_empty() {
         return rows.next().transpose().map(drop);
     }
-    let header =
-        header::find(&sample, file.options)?.and_then(|index| sample.drain(..=index).next_back());
-    if let Some(Row {
-        line,
-        fault: Some(fault),
-        ..
-    }) = header
+    let place = header::find(&sample, file.options)?.unwrap_or_default();
+    let header: Vec<_> = sample.drain(..place.end).skip(place.start).collect();
+    if let Some((line, fault)) = header
+        .iter()
+        .find_map(|row| Some((row.line, row.fault.clone()?)))
     {
         return Err(anyhow!(fault).context(Place(line)));
     }
     let layout = Layout::new(header, &sample, cells, file)?;
+    let mut has_warned = false;
     for row in sample.into_iter().map(Ok).chain(rows) {
         let row = row?;
-        // Exports that were joined end to end repeat their header.
-        if layout
-            .header
-            .as_ref()
-            .is_none_or(|header| header.cells != row.cells)
-        {
-            file.accept(row.line, layout.entry(row))?;
+        if layout.is_header(&row).context(Place(row.line))? {
+            continue;
         }
+        if row.may_hold_rows && row.fault.is_none() && !std::mem::replace(&mut has_warned, true) {
+            file.warn(format!(
+                "a quoted cell from line {} takes in lines that look like rows; if this file's quotes are plain text, pass --no-quotes",
+                row.line
+            ));
+        }
+        file.accept(row.line, layout.entry(row))?;
     }
     Ok(())
 }
 
-struct Layout {
-    header: Option<Row>,
-    /// The cells that a row may have, if it can have too many.
-    width: Option<usize>,
-    chosen: Selection,
-    kept_names: Arc<[String]>,
-}
-
-impl Layout {
-    fn new(
-        header: Option<Row>,
-        sample: &[Row],
-        cells: Cells,
-        file: &mut Intake<'_>,
-    ) -> anyhow::Result<Self> {
-        let widest = sample
-            .iter()
-            .chain(&header)
-            .map(|row| row.cells.len())
-            .max()
-            .unwrap_or(0);
-        let width = match (cells, &header) {
-            (Cells::Placed, _) => widest,
-            (Cells::Separated, Some(header)) => header.cells.len(),
-            (Cells::Separated, None) => header::usual(sample, |row| row.cells.len()),
-        };
-        let column = |index| {
-            let mut column = Column::named(header.as_ref().map_or("", |header| header.cell(index)));
-            sample
-                .iter()
-                .for_each(|row| column.observe(row.cell(index)));
-            column
-        };
-        let columns: Vec<_> = (0..width).map(column).collect();
-        file.lay_out(&columns, &[]);
-        let chosen = Selection::new(&columns, None, file.options)?;
-        file.lay_out(&columns, &chosen.review);
-        let place = header.as_ref().map_or("no header".into(), |row| {
-            format!("header on line {}", row.line)
-        });
-        file.note(format!(
-            "the reviews are in column {} ({place})",
-            columns::describe_all(&columns, &chosen.review)
-        ));
-
-        let mut taken = HashSet::new();
-        let name = |&index: &usize| match &columns[index].name {
-            name if name.is_empty() => format!("column {}", index + 1),
-            name if taken.insert(name) => name.clone(),
-            name => format!("{name} {}", index + 1),
-        };
-        let kept_names = chosen.kept.iter().map(name).collect();
-        Ok(Self {
-            header,
-            width: (cells == Cells::Separated).then_some(width),
-            chosen,
-            kept_names,
-        })
-    }
-
-    fn entry(&self, mut row: Row) -> anyhow::Result<Entry> {
-        if let Some(fault) = row.fault.take() {
-            return Err(anyhow!(fault));
-        }
-        if let Some(width) = self.width {
-            let found = row.cells.len();
-            ensure!(
-                row.extent() <= width,
-                "{found} cells where the table has {width} columns: a cell that holds the separator needs quotes"
-            );
-            ensure!(
-                self.chosen.review.iter().all(|&index| index < found),
-                "ends before the review, after {found} of {width} columns"
-            );
-        }
-        let parts = Vec::from_iter(self.chosen.review.iter().map(|&index| row.cell(index)));
-        Ok(Entry {
-            text: columns::joined(&parts),
-            roles: self
-                .chosen
-                .roles
-                .map(|role| role.map(|index| row.cell(index).into())),
-            names: self.kept_names.clone(),
-            values: self
-                .chosen
-                .kept
-                .iter()
-                .map(|&index| Value::from(row.cell(index)))
-                .collect(),
-        })
-    }
+fn without_empty(
+    rows: impl Iterator<Item = anyhow::Result<Row>>,
+) -> impl Iterator<Item = anyhow::Result<Row>> {
+    rows.filter(|row| !row.as_ref().is_ok_and(|row| row.extent() == 0))
 }

@@ -1,47 +1,14 @@
-//! Which column holds the reviews, and which one a user means by a name.
+//! A file's columns, and which of them a record is made from.
 
-use anyhow::bail;
+mod choice;
+pub mod names;
+
+use std::collections::HashSet;
+
+use anyhow::{bail, ensure};
 
 use crate::Options;
-
-/// Names that mean the review's text, in lower case and without spaces or punctuation.
-const REVIEW_NAMES: &[&str] = &[
-    "review",
-    "reviews",
-    "reviewtext",
-    "reviewstext",
-    "reviewbody",
-    "reviewcontent",
-    "reviewdescription",
-    "verifiedreview",
-    "verifiedreviews",
-    "customerreview",
-    "fullreview",
-    "text",
-    "fulltext",
-    "content",
-    "body",
-];
-
-/// Names that mean it when no column has one of the above.
-const LIKELY_NAMES: &[&str] = &[
-    "comment",
-    "comments",
-    "commenttext",
-    "feedback",
-    "message",
-    "opinion",
-    "remark",
-    "remarks",
-    "sentence",
-    "tweet",
-];
-
-/// Words in the names of columns that hold other prose.
-const OTHER_PROSE: &[&str] = &[
-    "address", "author", "date", "headline", "name", "product", "reply", "response", "subject",
-    "summary", "title", "url",
-];
+use names::same_name;
 
 /// A message lists no more columns than this.
 const LISTED: usize = 40;
@@ -51,8 +18,13 @@ const LISTED: usize = 40;
 pub struct Column {
     /// Empty if it has none.
     pub name: String,
+    /// Its name in a survey's second header row.
+    pub alias: String,
     filled: usize,
     words: usize,
+    /// The words of cells that had not come before.
+    new_words: usize,
+    seen: HashSet<String>,
 }
 
 impl Column {
@@ -64,8 +36,12 @@ impl Column {
     }
 
     pub fn observe(&mut self, cell: &str) {
+        let words = count_words(cell);
         self.filled += usize::from(!cell.trim().is_empty());
-        self.words += count_words(cell);
+        self.words += words;
+        if words > 0 && self.seen.insert(cell.into()) {
+            self.new_words += words;
+        }
     }
 
     fn mean_words(&self) -> f64 {
@@ -75,6 +51,11 @@ impl Column {
     /// A column called "Review" may hold stars.
     fn is_numeric(&self) -> bool {
         self.filled > 0 && self.words == 0
+    }
+
+    /// A product's description comes again with each of its reviews.
+    fn is_varied(&self) -> bool {
+        2 * self.new_words > self.words
     }
 }
 
@@ -87,62 +68,20 @@ pub fn count_words(cell: &str) -> usize {
 
 /// Whether a cell, in lower case, says that it has no value.
 pub fn is_missing(cell: &str) -> bool {
-    [
-        "",
-        "-",
-        "--",
-        "–",
-        "—",
-        "#n/a",
-        "<na>",
-        "\\n",
-        "na",
-        "n/a",
-        "nan",
-        "nat",
-        "none",
-        "null",
-        "undefined",
-        "unknown",
-    ]
-    .contains(&cell)
-}
-
-fn squeezed(name: &str) -> String {
-    let letters = name
-        .chars()
-        .take(200)
-        .filter(|character| character.is_alphanumeric());
-    letters.flat_map(char::to_lowercase).collect()
-}
-
-pub fn is_review_name(name: &str) -> bool {
-    let name = squeezed(name);
-    REVIEW_NAMES
-        .iter()
-        .chain(LIKELY_NAMES)
-        .any(|known| *known == name)
-}
-
-/// Whether two names differ only in letter case and surrounding spaces.
-pub fn same_name(left: &str, right: &str) -> bool {
-    left.trim().to_lowercase() == right.trim().to_lowercase()
-}
-
-/// The same for two lists of names.
-pub fn same_names(left: &[String], right: &[String]) -> bool {
-    left == right
-        || left.len() == right.len()
-            && left
-                .iter()
-                .zip(right)
-                .all(|(left, right)| same_name(left, right))
+    #[rustfmt::skip]
+    const MISSING: [&str; 16] = [
+        "", "-", "--", "–", "—", "#n/a", "<na>", "\\n", "na", "n/a", "nan", "nat", "none", "null", "undefined", "unknown",
+    ];
+    MISSING.contains(&cell)
 }
 
 /// The column that `option` names, by its name or by its number from 1.
 pub fn find(columns: &[Column], wanted: &str, option: &str) -> anyhow::Result<usize> {
     let exact = select(columns, |column| column.name == wanted);
-    let alike = select(columns, |column| same_name(&column.name, wanted));
+    let mut alike = select(columns, |column| same_name(&column.name, wanted));
+    if alike.is_empty() && !wanted.is_empty() {
+        alike = select(columns, |column| same_name(&column.alias, wanted));
+    }
     match (&*exact, &*alike, wanted.parse::<usize>()) {
         (&[index], ..) | (_, &[index], _) => Ok(index),
         (_, [], Ok(number)) if (1..=columns.len()).contains(&number) => Ok(number - 1),
@@ -180,9 +119,13 @@ impl Selection {
         };
         let review = match (&*options.columns, usual) {
             ([], Some(index)) => vec![index],
-            ([], None) => vec![choose(columns)?],
+            ([], None) => choice::review(columns)?,
             (names, _) => find_all(names, "--column")?,
         };
+        ensure!(
+            HashSet::<&usize>::from_iter(&review).len() == review.len(),
+            "--column names one column twice"
+        );
         let mut roles = [None; 3];
         for (role, (option, name)) in roles.iter_mut().zip(options.roles()) {
             *role = name.map(|name| find(columns, name, option)).transpose()?;
@@ -199,6 +142,32 @@ impl Selection {
             kept,
         })
     }
+
+    /// What to say of the text that is not read: more of the review, and its title.
+    pub fn passed_over(&self, columns: &[Column]) -> [Option<String>; 2] {
+        choice::passed_over(columns, &self.review).map(|mut others| {
+            others.retain(|&index| !self.roles.contains(&Some(index)));
+            others.truncate(LISTED);
+            let mut all = [&*self.review, &[*others.first()?]].concat();
+            all.sort_unstable();
+            let options = all.iter().map(|&index| option_for(columns, index));
+            Some(format!(
+                "the text in column {} is not read; to read several, repeat the option, as in {}",
+                describe_all(columns, &others),
+                Vec::from_iter(options).join(" ")
+            ))
+        })
+    }
+}
+
+/// As it can be typed in any shell.
+fn option_for(columns: &[Column], index: usize) -> String {
+    let name = &columns[index].name;
+    let is_plain = |letter: char| letter.is_alphanumeric() || "_.".contains(letter);
+    match name.chars().all(is_plain) && find(columns, name, "").is_ok() && !name.is_empty() {
+        true => format!("--column {name}"),
+        false => format!("--column {}", index + 1),
+    }
 }
 
 /// One review from its cells. An empty line lies between them, so no sentence runs across two.
@@ -209,47 +178,6 @@ pub fn joined<T: AsRef<str>>(cells: &[T]) -> String {
             let cells = cells.iter().map(|cell| cell.as_ref().trim());
             Vec::from_iter(cells.filter(|cell| !cell.is_empty())).join("\n\n")
         }
-    }
-}
-
-/// The only column that can hold the reviews.
-fn choose(columns: &[Column]) -> anyhow::Result<usize> {
-    let any_words = columns.iter().any(|column| column.words > 0);
-    for names in [REVIEW_NAMES, LIKELY_NAMES] {
-        let named = select(columns, |column| {
-            names.contains(&&*squeezed(&column.name)) && !(column.is_numeric() && any_words)
-        });
-        let filled: Vec<_> = named
-            .iter()
-            .filter(|&&index| columns[index].filled > 0)
-            .collect();
-        match (&*named, &*filled) {
-            ([], _) => {}
-            (&[index], _) | (_, &[&index]) => return Ok(index),
-            _ => bail!(
-                "several columns could hold the reviews, so name one with --column: {}",
-                list(columns)
-            ),
-        }
-    }
-
-    let mut prose = select(columns, |column| {
-        let name = squeezed(&column.name);
-        column.words > 0 && !OTHER_PROSE.iter().any(|word| name.contains(word))
-    });
-    prose.sort_by(|&a, &b| columns[b].mean_words().total_cmp(&columns[a].mean_words()));
-    let length = |rank: usize| {
-        prose
-            .get(rank)
-            .map_or(0.0, |&index| columns[index].mean_words())
-    };
-    match columns.len() {
-        1 => Ok(0),
-        _ if length(0) >= 2.0 && length(0) >= 2.0 * length(1) => Ok(prose[0]),
-        _ => bail!(
-            "cannot tell which column holds the reviews, so name it with --column: {}",
-            list(columns)
-        ),
     }
 }
 

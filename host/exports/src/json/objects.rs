@@ -1,146 +1,24 @@
-//! Records from JSON: an object on each line, or one array of them.
+//! From JSON's objects to entries: which keys are the columns, and which hold the review.
 
-use std::cell::Cell;
 use std::collections::HashMap;
-use std::fmt;
-use std::io::Read;
 use std::sync::Arc;
 
-use anyhow::{Context, anyhow, bail, ensure};
-use serde::de::{self, Deserializer, SeqAccess, Visitor};
+use anyhow::{Context, ensure};
 use serde_json::{Map, Value};
 
-use crate::cell_text;
-use crate::columns::{self, Column, Selection};
+use crate::columns::{self, Column};
 use crate::error::Place;
 use crate::intake::{Entry, Intake};
-use crate::limits::{self, Watched};
-use crate::lines::{Line, NOT_UTF8};
+use crate::limits;
 use crate::sample::Sample;
 
 /// The key that Tagtone itself writes.
-const TEXT: &str = "text";
+pub const TEXT: &str = "text";
 
-type Object = Map<String, Value>;
-
-pub fn read_lines(
-    lines: impl Iterator<Item = anyhow::Result<Line>>,
-    file: &mut Intake<'_>,
-) -> anyhow::Result<()> {
-    let mut objects = Objects::new(file);
-    let mut lines = lines.filter(|line| !line.as_ref().is_ok_and(Line::is_blank));
-    let outcome = lines.try_for_each(|line| {
-        let line = line?;
-        objects.push(line.number, line.bytes.len(), parse_line(&line))
-    });
-    objects.finish(outcome)
-}
-
-fn parse_line(line: &Line) -> anyhow::Result<Object> {
-    match serde_json::from_str(line.text()?) {
-        Ok(Value::Object(object)) => Ok(flattened(object)),
-        Ok(_) => bail!("not a JSON object; each line must be one, such as {{\"text\": \"…\"}}"),
-        // The parser saw one line, so its own line number would mislead.
-        Err(error) => bail!(
-            "not one JSON object ({}); a JSON file must hold an array of objects, or one object a line",
-            error.to_string().replace(" line 1 column ", " byte ")
-        ),
-    }
-}
-
-pub fn read_array(source: impl Read, file: &mut Intake<'_>) -> anyhow::Result<()> {
-    let position = Position::default();
-    let source = Watched(source, |bytes: &[u8]| position.advance(bytes));
-    let mut elements = Elements {
-        objects: Objects::new(file),
-        position: &position,
-        outcome: Ok(()),
-    };
-    let mut parser = serde_json::Deserializer::from_reader(source);
-    let parsed = parser
-        .deserialize_seq(&mut elements)
-        .and_then(|()| parser.end());
-    let parsed = parsed.map_err(|error| {
-        let message = error.to_string();
-        let cause = message
-            .rsplit_once(" at line ")
-            .map_or(&*message, |(cause, _)| cause);
-        let error = match cause {
-            "invalid unicode code point" => anyhow!(NOT_UTF8),
-            _ if error.is_io() => anyhow!("{cause}"),
-            _ => anyhow!("not a JSON array: {cause}"),
-        };
-        error.context(Place(position.line_ends.get() + 1))
-    });
-    elements.objects.finish(elements.outcome.and(parsed))
-}
-
-/// How far the parser has read, which it does a byte at a time.
-#[derive(Default)]
-struct Position {
-    line_ends: Cell<usize>,
-    last_byte: Cell<u8>,
-    /// Of the element that is being read.
-    bytes: Cell<usize>,
-    first_line: Cell<Option<usize>>,
-}
-
-impl Position {
-    fn advance(&self, bytes: &[u8]) -> std::io::Result<()> {
-        for &byte in bytes {
-            match (self.last_byte.replace(byte), byte) {
-                (b'\r', b'\n') | (_, b' ' | b'\t' | b',' | b'[') => {}
-                (_, b'\r' | b'\n') => self.line_ends.update(|count| count + 1),
-                _ => self
-                    .first_line
-                    .update(|line| line.or(Some(self.line_ends.get() + 1))),
-            }
-        }
-        self.bytes.update(|count| count + bytes.len());
-        limits::check_record(self.bytes.get())
-    }
-}
-
-/// Hands on an array's elements as they are parsed, so that the whole is never in memory.
-struct Elements<'a, 'f> {
-    objects: Objects<'a, 'f>,
-    position: &'a Position,
-    /// Our own error, which the parser's type cannot carry.
-    outcome: anyhow::Result<()>,
-}
-
-impl<'de> Visitor<'de> for &mut Elements<'_, '_> {
-    type Value = ();
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("an array of reviews")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<(), A::Error> {
-        while let Some(element) = array.next_element()? {
-            let object = match element {
-                Value::Object(object) => Ok(flattened(object)),
-                Value::Array(_) => Err(anyhow!(
-                    "an array within the array; each element must be an object or a string"
-                )),
-                review => Ok(Object::from_iter([(TEXT.into(), review)])),
-            };
-            let line = self
-                .position
-                .first_line
-                .take()
-                .unwrap_or(self.position.line_ends.get() + 1);
-            self.outcome = self.objects.push(line, self.position.bytes.take(), object);
-            if self.outcome.is_err() {
-                return Err(de::Error::custom("stopped"));
-            }
-        }
-        Ok(())
-    }
-}
+pub type Object = Map<String, Value>;
 
 /// `{"review": {"text": …}}` has the column `review.text`.
-fn flattened(object: Object) -> Object {
+pub fn flattened(object: Object) -> Object {
     let mut flat = Object::new();
     for (key, value) in object {
         match value {
@@ -158,14 +36,14 @@ fn flattened(object: Object) -> Object {
 }
 
 /// Holds the first objects back until their keys show where the reviews are.
-struct Objects<'a, 'f> {
-    file: &'a mut Intake<'f>,
+pub struct Objects<'a, 'f> {
+    pub file: &'a mut Intake<'f>,
     waiting: Sample<(usize, anyhow::Result<Object>)>,
     keys: Option<Keys>,
 }
 
 impl<'a, 'f> Objects<'a, 'f> {
-    fn new(file: &'a mut Intake<'f>) -> Self {
+    pub fn new(file: &'a mut Intake<'f>) -> Self {
         Self {
             file,
             waiting: Sample::new(),
@@ -173,7 +51,7 @@ impl<'a, 'f> Objects<'a, 'f> {
         }
     }
 
-    fn push(
+    pub fn push(
         &mut self,
         line: usize,
         bytes: usize,
@@ -198,7 +76,7 @@ impl<'a, 'f> Objects<'a, 'f> {
     }
 
     /// The records before a failure are still answered.
-    fn finish(mut self, outcome: anyhow::Result<()>) -> anyhow::Result<()> {
+    pub fn finish(mut self, outcome: anyhow::Result<()>) -> anyhow::Result<()> {
         self.release().and(outcome)
     }
 
@@ -245,22 +123,16 @@ impl Keys {
             });
             columns[index].observe(&as_text(value).unwrap_or_default());
         }
-        file.lay_out(&columns, &[]);
-        let chosen = Selection::new(&columns, seen.get(TEXT).copied(), file.options)?;
-        file.lay_out(&columns, &chosen.review);
         let mut keys = vec![""; columns.len()];
         seen.iter().for_each(|(key, &index)| keys[index] = key);
         let key = |index: usize| keys[index].to_owned();
-        let review: Vec<_> = chosen.review.into_iter().map(key).collect();
-        if review != [TEXT] {
-            let quoted = Vec::from_iter(review.iter().map(|key| format!("{key:?}")));
-            file.note(format!(
-                "the reviews are under the key {}",
-                quoted.join(" and ")
-            ));
-        }
+        let chosen = file.select(&columns, seen.get(TEXT).copied(), |review| {
+            let quoted = Vec::from_iter(review.iter().map(|&index| format!("{:?}", keys[index])));
+            let is_usual = matches!(*review, [only] if keys[only] == TEXT);
+            (!is_usual).then(|| format!("the reviews are under the key {}", quoted.join(" and ")))
+        })?;
         Ok(Self {
-            review,
+            review: chosen.review.into_iter().map(key).collect(),
             roles: chosen.roles.map(|role| role.map(key)),
             kept: chosen.kept.into_iter().map(key).collect(),
             seen,
@@ -298,7 +170,10 @@ impl Keys {
             .iter()
             .map(|key| object.get(key).cloned().unwrap_or_default())
             .collect();
-        let cell = |key: &String| object.get(key).map(cell_text).unwrap_or_default().into();
+        let cell = |key: &String| {
+            let value = object.get(key).unwrap_or_default();
+            as_text(value).unwrap_or_else(|| value.to_string())
+        };
         Ok(Entry {
             text: columns::joined(&parts),
             roles: self.roles.each_ref().map(|key| key.as_ref().map(cell)),
@@ -313,6 +188,12 @@ fn as_text(value: &Value) -> Option<String> {
         Value::Null => Some(String::new()),
         Value::String(text) => Some(text.clone()),
         Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
-        Value::Array(_) | Value::Object(_) => None,
+        // Scrapers leave a review in a list of one, and none in an empty list.
+        Value::Array(items) => match &**items {
+            [] => Some(String::new()),
+            [Value::String(text)] => Some(text.clone()),
+            _ => None,
+        },
+        Value::Object(_) => None,
     }
 }
