@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::blob::FORMAT_VERSION;
+use crate::blob::LATEST_FORMAT_VERSION;
 
 /// Why a blob could not be read or written, or a buffer could not be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +43,10 @@ pub enum Error {
         /// The bytes that it has.
         found: usize,
     },
+    /// The blob cannot run without the section of this tag, which this build does not read.
+    Section([u8; 4]),
+    /// The blob's text is split by rules of this number, which this build does not have.
+    Rules(u8),
 }
 
 impl fmt::Display for Error {
@@ -51,12 +55,21 @@ impl fmt::Display for Error {
             Self::NotABlob => write!(f, "not a Tagtone model"),
             Self::Version(version) => write!(
                 f,
-                "the model has format version {version}, and this Tagtone reads version \
-                 {FORMAT_VERSION}: it may need a newer Tagtone"
+                "the model has format version {version}, and this Tagtone reads versions \
+                 1 to {LATEST_FORMAT_VERSION}: it may need a newer Tagtone"
             ),
             Self::Layout(layout) => write!(
                 f,
                 "the model's weights have layout {layout}, which needs a newer Tagtone"
+            ),
+            Self::Section(tag) => write!(
+                f,
+                "the model has a section {}, which needs a newer Tagtone",
+                tag.escape_ascii()
+            ),
+            Self::Rules(rules) => write!(
+                f,
+                "the model's text rules have number {rules}, which needs a newer Tagtone"
             ),
             Self::Length { expected, found } if found < expected => write!(
                 f,

@@ -1,4 +1,5 @@
-//! Text in, aspects out, in the caller's memory: no `std`, no heap, and no panic on any input.
+//! Text in, aspects and opinions out, in the caller's memory: no `std`, no heap, and no panic on any
+//! input.
 //!
 //! A [`Blob`] is a checked model. A [`Network`] runs one, and threads may share it. An [`Analyzer`]
 //! is a network and some scratch memory. [`ccg`] parses and combines CCG categories.
@@ -41,6 +42,8 @@ pub mod decode;
 mod error;
 mod kernels;
 mod network;
+mod numbers;
+mod opinion;
 pub mod strings;
 pub mod text;
 
@@ -50,6 +53,7 @@ pub use blob::Blob;
 pub use error::Error;
 pub use kernels::Kernel;
 pub use network::Network;
+pub use opinion::{Opinion, Target};
 
 /// Of the cases of a long test, one in this many runs. Miri is far too slow for them all.
 #[cfg(test)]

@@ -13,6 +13,11 @@ pub struct Strings<'a> {
 }
 
 impl<'a> Strings<'a> {
+    pub(crate) const EMPTY: Self = Self {
+        ends: &[],
+        text: "",
+    };
+
     /// Reads a table that fills `bytes` exactly. Gives `None` if it is malformed.
     pub fn parse(bytes: &'a [u8]) -> Option<Self> {
         let (count, rest) = bytes.split_first_chunk::<FIELD>()?;

@@ -2,7 +2,7 @@
 //! arithmetic changes their answers.
 
 use fastrand::Rng;
-use tagtone_core::blob::{Dimensions, Metadata, Shape};
+use tagtone_core::blob::{Contents, Dimensions, Metadata, OpinionHead, Shape, Tensor};
 use tagtone_core::decode::Calibration;
 use tagtone_core::strings::Strings;
 
@@ -40,36 +40,68 @@ pub fn table(strings: &[impl AsRef<str>]) -> Vec<u8> {
     bytes
 }
 
-/// A blob of the toy vocabulary and up to three supertags.
+/// The topics of [`random_opinion_blob`].
+pub const TOY_TOPICS: [&str; 3] = ["food", "staff", "overall"];
+
+/// A blob of format 1, with the toy vocabulary and up to three supertags.
 pub fn random_blob(dimensions: Dimensions, seed: u64) -> Vec<u8> {
-    let metadata = Metadata {
+    with_metadata(dimensions, |metadata| {
+        let mut bytes = vec![0; metadata.blob_size().unwrap()];
+        metadata
+            .write(&mut bytes, random_values(dimensions, seed))
+            .unwrap();
+        bytes
+    })
+}
+
+/// The same weights in the latest format, with an opinion head after them.
+pub fn random_opinion_blob(dimensions: Dimensions, seed: u64) -> Vec<u8> {
+    with_metadata(dimensions, |metadata| {
+        let head = OpinionHead {
+            topics: &table(&TOY_TOPICS),
+            calibration: Calibration::IDENTITY,
+        };
+        let contents = Contents::new(metadata).with_opinions(Some(head));
+        let mut bytes = vec![0; contents.blob_size().unwrap()];
+        contents
+            .write(&mut bytes, random_values(dimensions, seed))
+            .unwrap();
+        bytes
+    })
+}
+
+fn with_metadata(dimensions: Dimensions, write: impl FnOnce(Metadata<'_>) -> Vec<u8>) -> Vec<u8> {
+    write(Metadata {
         name: "toy",
         provenance: "random weights",
         dimensions,
         calibration: Calibration::IDENTITY,
         vocabulary: &table(&toy_pieces()),
         supertags: &table(&["N", "NP/N", "S\\NP"][..dimensions.supertags]),
-    };
+    })
+}
+
+fn random_values(dimensions: Dimensions, seed: u64) -> impl FnMut(Tensor) -> Vec<f32> {
     let mut rng = Rng::with_seed(seed);
-    let mut bytes = vec![0; metadata.blob_size().unwrap()];
-    let written = metadata.write(&mut bytes, |tensor| {
+    move |tensor| {
         let (name, shape) = (tensor.to_string(), tensor.shape(&dimensions));
         let (centre, spread) = match shape {
             _ if name.ends_with("norm.weight") => (1.0, 0.2),
-            _ if name == "head.label.weight" => (0.0, 2.0),
+            _ if name.ends_with("label.weight") => (0.0, 2.0),
             Shape::Matrix(_, columns) => (0.0, 2.0 / (columns as f32).sqrt()),
             Shape::Vector(_) => (0.0, 0.2),
         };
         let mut values = vec![0.0; shape.count()];
         values.fill_with(|| centre + spread * (2.0 * rng.f32() - 1.0));
-        if name == "head.label.bias" {
+        if name.ends_with("label.bias") {
             // Otherwise `O`, one label of seven, would hardly ever win.
-            values[0] += 2.0;
+            values
+                .iter_mut()
+                .step_by(7)
+                .for_each(|outside| *outside += 2.0);
         }
         values
-    });
-    written.unwrap();
-    bytes
+    }
 }
 
 /// This many fragments of awkward text, on one line.

@@ -5,8 +5,10 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use crate::arena::Arena;
+use crate::blob::{Blob, FORMAT_VERSION};
+use crate::decode::Marked;
 use crate::network::{Piece, Sequence};
-use crate::text::Vocabulary;
+use crate::text::{Form, Vocabulary};
 
 /// A word for the model to read.
 #[derive(Clone, Copy)]
@@ -14,6 +16,7 @@ pub(super) struct Token<'t> {
     pub(super) text: &'t str,
     /// The start and end to report for it.
     pub(super) span: [usize; 2],
+    pub(super) form: Form,
 }
 
 /// What to report of one sequence.
@@ -53,6 +56,8 @@ pub(super) struct Batch<'a> {
     window: usize,
     pieces: &'a mut [Piece],
     spans: &'a mut [[usize; 2]],
+    /// Empty for a blob of format 1, whose spans are decoded as its words come.
+    marked: &'a mut [Marked],
     sequences: &'a mut [Sequence],
     windows: &'a mut [Window],
     /// The number of sequences, and of windows.
@@ -60,12 +65,8 @@ pub(super) struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    pub(super) fn new(
-        vocabulary: Vocabulary<'a>,
-        window: usize,
-        rows: usize,
-        arena: &mut Arena<'a>,
-    ) -> Self {
+    pub(super) fn new(blob: &Blob<'a>, rows: usize, arena: &mut Arena<'a>) -> Self {
+        let (vocabulary, window) = (blob.vocabulary(), blob.dimensions().window);
         // Each sequence has a piece, and one is added only while a whole window would fit.
         let most_sequences = rows - window + 1;
         Self {
@@ -73,6 +74,11 @@ impl<'a> Batch<'a> {
             window,
             pieces: arena.take(rows),
             spans: arena.take(rows),
+            marked: arena.take(if blob.version() > FORMAT_VERSION {
+                rows
+            } else {
+                0
+            }),
             sequences: arena.take(most_sequences),
             windows: arena.take(most_sequences),
             count: 0,
@@ -89,6 +95,15 @@ impl<'a> Batch<'a> {
 
     pub(super) fn spans(&self) -> &[[usize; 2]] {
         &self.spans[..self.last().words().end]
+    }
+
+    /// A sequence's words, if they are marked at all.
+    pub(super) fn marked(&self, sequence: Sequence) -> &[Marked] {
+        self.marked.get(sequence.words()).unwrap_or_default()
+    }
+
+    pub(super) fn marked_mut(&mut self, sequence: Sequence) -> &mut [Marked] {
+        self.marked.get_mut(sequence.words()).unwrap_or_default()
     }
 
     pub(super) fn sequences(&self) -> &[Sequence] {
@@ -141,6 +156,9 @@ impl<'a> Batch<'a> {
                 length += 1;
             }
             spans[words] = token.span;
+            if let Some(marked) = self.marked.get_mut(usize::from(first_word) + words) {
+                *marked = Marked::new(token.form);
+            }
             words += 1;
         }
         if words == 0 {

@@ -1,16 +1,17 @@
-//! Text in, aspects out: fills passes with sentences, runs them and decodes their words.
+//! Text in, answers out: fills passes with sentences, runs them and decodes their words.
 
 mod batch;
+mod reporter;
 mod word;
 
 pub use word::{Attention, Explanation, Word};
 
 use crate::arena::Arena;
-use crate::decode::Decoder;
 use crate::network::{Pass, PassSize};
-use crate::text::{sentences, words};
-use crate::{Aspect, Error, Network};
+use crate::text::{Form, Rules};
+use crate::{Aspect, Error, Network, Opinion};
 use batch::{Batch, Token};
+use reporter::Reporter;
 
 /// A pass runs once it holds more pieces than this: enough to fill the register tiles and to read
 /// each weight from afar only once for many tokens, yet few enough to stay in a core's own cache.
@@ -57,6 +58,9 @@ pub enum Event<'w> {
     Word(Word<'w>),
     /// An aspect. It follows its last word, before any other.
     Aspect(Aspect),
+    /// An opinion, if the model finds them. It follows the words and aspects of its sentence, or of
+    /// its window of a long one.
+    Opinion(Opinion),
 }
 
 /// Runs a [`Network`] in scratch memory that the caller gives it.
@@ -67,9 +71,7 @@ pub struct Analyzer<'a> {
     network: &'a Network<'a>,
     batch: Batch<'a>,
     pass: Pass<'a>,
-    decoder: Decoder,
-    /// Where the sentence's last reported word starts.
-    last_start: Option<usize>,
+    reporter: Reporter,
 }
 
 type Listener<'l> = dyn FnMut(usize, Event<'_>) + 'l;
@@ -103,7 +105,7 @@ impl<'a> Analyzer<'a> {
         };
         Self {
             network,
-            batch: Batch::new(blob.vocabulary(), window, rows, arena),
+            batch: Batch::new(blob, rows, arena),
             pass: Pass::new(
                 network,
                 PassSize {
@@ -113,8 +115,7 @@ impl<'a> Analyzer<'a> {
                 },
                 arena,
             ),
-            decoder: Decoder::new(blob.metadata().calibration),
-            last_start: None,
+            reporter: Reporter::new(blob),
         }
     }
 
@@ -127,7 +128,17 @@ impl<'a> Analyzer<'a> {
         });
     }
 
-    /// Gives every word and aspect of `inputs` to `listener`, in order, with its input's index.
+    /// Gives each opinion of `text` to `found`, in order. There are none unless
+    /// [`Blob::has_opinions`](crate::Blob::has_opinions).
+    pub fn opinions(&mut self, text: &str, mut found: impl FnMut(Opinion)) {
+        self.read([Input::Text(text)], |_, event| {
+            if let Event::Opinion(opinion) = event {
+                found(opinion);
+            }
+        });
+    }
+
+    /// Gives every word, aspect and opinion of `inputs` to `listener`, with its input's index.
     /// Short inputs share passes, so several in one call run faster than a call for each.
     pub fn read<'t>(
         &mut self,
@@ -136,8 +147,7 @@ impl<'a> Analyzer<'a> {
     ) {
         // A listener that panicked may have left a sentence unfinished.
         self.batch.clear();
-        self.decoder.finish();
-        self.last_start = None;
+        self.reporter = Reporter::new(self.network.blob());
         for (index, input) in inputs.into_iter().enumerate() {
             self.add_input(index, input, &mut listener);
         }
@@ -145,14 +155,19 @@ impl<'a> Analyzer<'a> {
     }
 
     fn add_input(&mut self, index: usize, input: Input<'_>, listener: &mut Listener<'_>) {
+        let rules = self.network.blob().text_rules();
         match input {
             Input::Text(text) => {
-                for sentence in sentences(text) {
-                    let tokens = words(&text[sentence.clone()]).map(|word| {
+                for sentence in rules.sentences(text) {
+                    let tokens = rules.words(&text[sentence.clone()]).map(|word| {
                         let span = [word.start, word.end].map(|at| sentence.start + at);
                         Token {
                             text: &text[span[0]..span[1]],
                             span,
+                            form: match rules {
+                                Rules::V1 => Form::Plain,
+                                _ => Form::of(text, span[0]..span[1]),
+                            },
                         }
                     });
                     self.add_sentence(index, tokens, listener);
@@ -164,12 +179,13 @@ impl<'a> Analyzer<'a> {
                 let tokens = text.split_whitespace().flat_map(|given| {
                     let start = given.as_ptr().addr() - text.as_ptr().addr();
                     let span = [start, start + given.len()];
-                    let mut parts = words(given).map(|part| &given[part]);
+                    let mut parts = rules.words(given).map(|part| &given[part]);
                     let first = parts.next().unwrap_or(given);
-                    [first]
-                        .into_iter()
-                        .chain(parts)
-                        .map(move |text| Token { text, span })
+                    [first].into_iter().chain(parts).map(move |text| Token {
+                        text,
+                        span,
+                        form: Form::Plain,
+                    })
                 });
                 self.add_sentence(index, tokens, listener);
             }
@@ -196,35 +212,10 @@ impl<'a> Analyzer<'a> {
 
     /// Runs the batch, and reports it.
     fn flush(&mut self, listener: &mut Listener<'_>) {
-        let Self {
-            network,
-            batch,
-            pass,
-            decoder,
-            last_start,
-        } = self;
-        pass.run(batch.pieces(), batch.sequences());
-        for (sequence, window) in batch.sequences().iter().zip(batch.windows()) {
-            for index in window.answers() {
-                let mut word = Word::new(network, pass, batch.spans(), *sequence, index);
-                let range = word.range();
-                if last_start.replace(range.start) == Some(range.start) {
-                    continue;
-                }
-                if let Some(aspect) = decoder.push(range, word.probabilities()) {
-                    listener(window.input, Event::Aspect(aspect));
-                }
-                word.in_aspect = decoder.open_start().is_some();
-                listener(window.input, Event::Word(word));
-            }
-            if window.ends_sentence() {
-                *last_start = None;
-                if let Some(aspect) = decoder.finish() {
-                    listener(window.input, Event::Aspect(aspect));
-                }
-            }
-        }
-        batch.clear();
+        self.pass.run(self.batch.pieces(), self.batch.sequences());
+        self.reporter
+            .report(self.network, &self.pass, &mut self.batch, listener);
+        self.batch.clear();
     }
 }
 

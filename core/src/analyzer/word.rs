@@ -4,7 +4,6 @@ use core::fmt;
 use core::ops::Range;
 
 use crate::Network;
-use crate::blob::Dimensions;
 use crate::decode::{LABELS, Probabilities};
 use crate::kernels::{Line, lines};
 use crate::network::{Explanations, Pass, Sequence};
@@ -12,10 +11,8 @@ use crate::network::{Explanations, Pass, Sequence};
 /// One word's outputs, borrowed from the analyzer's scratch memory.
 #[derive(Clone, Copy)]
 pub struct Word<'w> {
-    dimensions: &'w Dimensions,
-    logits: &'w Line,
-    probabilities: &'w Line,
-    explanations: Option<&'w Explanations<'w>>,
+    network: &'w Network<'w>,
+    pass: &'w Pass<'w>,
     /// Of every word in the pass.
     spans: &'w [[usize; 2]],
     sequence: Sequence,
@@ -23,7 +20,7 @@ pub struct Word<'w> {
     pub(super) in_aspect: bool,
 }
 
-fn labels(line: &Line) -> &[f32; LABELS.len()] {
+pub(super) fn labels(line: &Line) -> &[f32; LABELS.len()] {
     &line.as_chunks().0[0]
 }
 
@@ -36,10 +33,8 @@ impl<'w> Word<'w> {
         index: usize,
     ) -> Self {
         Self {
-            dimensions: network.blob().dimensions(),
-            logits: pass.logits(index),
-            probabilities: pass.probabilities(index),
-            explanations: pass.explanations.as_ref(),
+            network,
+            pass,
             spans,
             sequence,
             index,
@@ -60,18 +55,23 @@ impl<'w> Word<'w> {
 
     /// Its logit for each of [`LABELS`].
     pub fn logits(&self) -> &'w [f32; LABELS.len()] {
-        labels(self.logits)
+        labels(self.pass.logits(self.index))
     }
 
     /// The softmax of its logits.
     pub fn probabilities(&self) -> &'w Probabilities {
-        labels(self.probabilities)
+        labels(self.pass.probabilities(self.index))
+    }
+
+    /// What the opinion head made of it, if the model has one.
+    #[doc(hidden)]
+    pub fn stance(&self) -> Option<Stance<'w>> {
+        self.network.blob().has_opinions().then_some(Stance(*self))
     }
 
     /// Why it got them, if the analyzer has [`Options::explain`](super::Options::explain).
     pub fn explanation(&self) -> Option<Explanation<'w>> {
-        self.explanations
-            .map(|kept| Explanation { word: *self, kept })
+        (self.pass.explanations.as_ref()).map(|kept| Explanation { word: *self, kept })
     }
 }
 
@@ -81,6 +81,38 @@ impl fmt::Debug for Word<'_> {
             .field("range", &self.range())
             .field("logits", self.logits())
             .finish_non_exhaustive()
+    }
+}
+
+/// A word's outputs from the opinion head, for the trainer and its tests.
+#[derive(Clone, Copy, Debug)]
+pub struct Stance<'w>(Word<'w>);
+
+impl<'w> Stance<'w> {
+    /// Its probabilities as part of an opinion.
+    pub fn opinion(&self) -> &'w Probabilities {
+        labels(self.0.pass.opinion(self.0.index))
+    }
+
+    /// The same as part of a target.
+    pub fn target(&self) -> &'w Probabilities {
+        labels(self.0.pass.target(self.0.index))
+    }
+
+    /// Its logit for each topic.
+    pub fn topics(&self) -> &'w [f32] {
+        self.0.pass.topics(self.0.index)
+    }
+
+    /// The chance that it is about each word of its window.
+    pub fn links(&self) -> impl Iterator<Item = f32> + use<'w> {
+        let Word {
+            pass,
+            index,
+            sequence,
+            ..
+        } = self.0;
+        sequence.words().map(move |about| pass.link(index, about))
     }
 }
 
@@ -112,7 +144,7 @@ impl<'w> Explanation<'w> {
 
     /// The logit of each of the model's supertags.
     pub fn supertag_logits(&self) -> &'w [f32] {
-        let count = self.word.dimensions.supertags;
+        let count = self.word.network.blob().dimensions().supertags;
         &self.kept.supertag_logits[self.word.index * lines(count)..].as_flattened()[..count]
     }
 
@@ -126,7 +158,7 @@ impl<'w> Explanation<'w> {
     /// weights add up to 1. A given word that the model reads in parts comes once for each part.
     pub fn attention(&self) -> impl Iterator<Item = Attention> + use<'w> {
         let Self { word, kept } = *self;
-        let weights = &kept.attention[word.index * word.dimensions.window..];
+        let weights = &kept.attention[word.index * word.network.blob().dimensions().window..];
         word.sequence
             .words()
             .zip(weights)

@@ -59,7 +59,12 @@ impl Dimensions {
         Ok(())
     }
 
-    /// How many numbers the tensors hold in all.
+    /// Length of the query and the key that link an opinion to its aspect.
+    pub fn link_width(&self) -> usize {
+        self.head_width.min(self.width).div_ceil(2)
+    }
+
+    /// How many numbers the encoder and the aspect head hold.
     pub fn parameters(&self) -> usize {
         self.tensors()
             .map(|tensor| tensor.shape(self).count())

@@ -2,11 +2,11 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::header::Preamble;
-use super::tensor::Offsets;
-use super::{Blob, Dimensions, Part, Shape, Tensor};
+use super::preamble::Preamble;
+use super::tensor::{Offsets, Stage};
+use super::{Blob, Dimensions, FORMAT_VERSION, Part, Shape, Tensor, format_1, format_2, write};
 use crate::Error;
-use crate::kernels::{Int8Rows, QuantizedLine, lines};
+use crate::numbers::Int8Rows;
 
 /// How a blob stores its weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,17 @@ pub enum Layout {
     F16 = 0,
     /// The pieces' embeddings and the layers' matrices are int8, and the rest is fp16.
     Int8 = 1,
+}
+
+impl Layout {
+    /// Another layout may add fields, so a header's first byte is judged before the rest is read.
+    pub(super) fn of_header(header: &[u8]) -> Result<Self, Error> {
+        match header.first() {
+            None | Some(0) => Ok(Self::F16),
+            Some(1) => Ok(Self::Int8),
+            Some(&other) => Err(Error::Layout(other)),
+        }
+    }
 }
 
 /// A matrix as the int8 layout stores it: all the rows, and then their scales.
@@ -36,6 +47,7 @@ impl Int8Shape {
             (Layout::Int8, Pieces | Lift | Qkv | Out | Up | Down | Split | KeyValue | Supertag) => {
                 1
             }
+            (Layout::Int8, Stance | Spans | Topic | Link) => 1,
             (Layout::Int8, Gate | Label) => 2,
             _ => return None,
         };
@@ -50,7 +62,7 @@ impl Int8Shape {
     }
 
     fn weight_bytes(self) -> usize {
-        self.rows * lines(self.columns) * size_of::<QuantizedLine>()
+        self.rows * Int8Rows::row_bytes(self.columns)
     }
 
     pub(super) fn bytes(self) -> usize {
@@ -61,31 +73,32 @@ impl Int8Shape {
 impl<'a> Blob<'a> {
     /// The length of this model as an int8 blob.
     pub fn packed_size(&self) -> usize {
-        self.head.len() + Offsets::new(self.dimensions(), Layout::Int8).total_bytes
+        self.lay_out_packed(None)
     }
 
     /// Writes this model as an int8 blob at the start of `out`, and gives its length. A blob that
     /// is int8 already is copied.
     pub fn pack(&self, out: &mut [u8]) -> Result<usize, Error> {
-        let (needed, found) = (self.packed_size(), out.len());
-        let blob = out
-            .get_mut(..needed)
-            .ok_or(Error::BufferTooSmall { needed, found })?;
-        let (head, tensors) = blob.split_at_mut(self.head.len());
-        head.copy_from_slice(self.head);
-        super::header::set_layout(head, Layout::Int8);
-        match self.layout {
-            Layout::F16 => self.pack_tensors(tensors),
-            Layout::Int8 => tensors.copy_from_slice(self.tensors),
-        }
-        Preamble::seal(blob);
-        Ok(needed)
+        let blob = write::blank(out, self.packed_size())?;
+        self.lay_out_packed(Some(blob));
+        Preamble::seal(blob, self.version());
+        Ok(blob.len())
     }
 
-    fn pack_tensors(&self, out: &mut [u8]) {
-        out.fill(0);
-        let offsets = Offsets::new(self.dimensions(), Layout::Int8);
-        for tensor in self.dimensions().tensors() {
+    fn lay_out_packed(&self, out: Option<&mut [u8]>) -> usize {
+        let offsets = Offsets::new(self.dimensions(), self.topics.len(), Layout::Int8);
+        match self.version() {
+            FORMAT_VERSION => format_1::pack(self, &offsets, out),
+            _ => format_2::pack(self, &offsets, out),
+        }
+    }
+
+    /// Writes a stage's tensors in int8, into zeroed bytes of just their size.
+    pub(super) fn pack_stage(&self, stage: Stage, offsets: &Offsets, out: &mut [u8]) {
+        if self.layout == Layout::Int8 {
+            return out.copy_from_slice(self.tensors[stage as usize]);
+        }
+        for tensor in self.tensors().filter(|tensor| tensor.part.stage() == stage) {
             let (values, out) = (self.tensor(tensor), &mut out[offsets.start(tensor)..]);
             let Some(shape) = Int8Shape::of(tensor, self.dimensions(), Layout::Int8) else {
                 out[..size_of_val(values)].copy_from_slice(cast_slice(values));
@@ -99,7 +112,7 @@ impl<'a> Blob<'a> {
             };
             let (weights, scales) = out[..shape.bytes()].split_at_mut(shape.weight_bytes());
             let targets = cast_slice_mut(weights)
-                .chunks_mut(lines(shape.columns))
+                .chunks_mut(Int8Rows::row_bytes(shape.columns))
                 .zip(scales.as_chunks_mut().0);
             for (row, (weights, scale)) in (0..shape.halves).flat_map(half).zip(targets) {
                 *scale = Int8Rows::quantize(row, weights);
@@ -110,7 +123,7 @@ impl<'a> Blob<'a> {
     /// A tensor that this blob stores as int8.
     pub(crate) fn int8_tensor(&self, tensor: Tensor) -> Option<Int8Rows<'a>> {
         let shape = Int8Shape::of(tensor, self.dimensions(), self.layout)?;
-        let bytes = &self.tensors[self.offsets.start(tensor)..][..shape.bytes()];
+        let bytes = &self.bytes_from(tensor)[..shape.bytes()];
         let (weights, scales) = bytes.split_at(shape.weight_bytes());
         Some(Int8Rows {
             weights: cast_slice(weights),

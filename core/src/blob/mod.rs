@@ -1,110 +1,114 @@
 //! The model file: all that is needed to run, read in place.
 //!
-//! `docs/blob-format.md` describes the bytes. [`Blob::parse`] reads them and [`Metadata::write`]
+//! `docs/blob-format.md` describes the bytes. [`Blob::parse`] reads them and [`Contents::write`]
 //! writes them.
 
+mod contents;
 mod dimensions;
-mod header;
+mod directory;
+mod format_1;
+mod format_2;
 mod int8;
+mod preamble;
 mod tensor;
 #[cfg(test)]
 mod tests;
 mod write;
 
+pub use crate::numbers::Half;
+pub use contents::{Contents, MAX_TOPICS, Metadata, OpinionHead};
 pub use dimensions::Dimensions;
 pub use int8::Layout;
 pub(crate) use tensor::Part;
-pub use tensor::{Half, Shape, Tensor};
+pub use tensor::{Shape, Tensor};
 
 use crate::Error;
-use crate::decode::Calibration;
+use crate::decode::LABELS;
 use crate::strings::Strings;
-use crate::text::Vocabulary;
-use header::{Header, PREAMBLE_BYTES, Preamble};
+use crate::text::{Rules, Vocabulary};
 use int8::Int8Shape;
-use tensor::Offsets;
+use preamble::Preamble;
+use tensor::{Offsets, Stage};
 
-/// The version of the format that this build writes.
+/// The version of the format that [`Metadata::write`] writes.
 pub const FORMAT_VERSION: u32 = 1;
+
+/// The version that [`Contents::write`] writes. This build reads it, and every earlier one.
+pub const LATEST_FORMAT_VERSION: u32 = 2;
 
 /// Each tensor starts this many bytes, or a multiple, from the blob's start. A blob runs from any
 /// address, and fastest from one that is aligned likewise.
 pub const ALIGNMENT: usize = 64;
 
-/// All of a blob but its tensors.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Metadata<'a> {
-    /// The model's name, such as `small`.
-    pub name: &'a str,
-    /// Where the model came from, for people to read.
-    pub provenance: &'a str,
-    /// The network's shape.
-    pub dimensions: Dimensions,
-    /// The correction of the model's confidences.
-    pub calibration: Calibration,
-    /// The word pieces, as a [`Strings`] table that makes a [`Vocabulary`].
-    pub vocabulary: &'a [u8],
-    /// The CCG categories in the order of the supertagger's outputs, as a [`Strings`] table.
-    pub supertags: &'a [u8],
+const UNREADABLE_HEADER: Error = Error::Malformed("its header cannot be read");
+
+fn check_labels(labels: [&str; LABELS.len()]) -> Result<(), Error> {
+    (labels == LABELS)
+        .then_some(())
+        .ok_or(Error::Malformed("its labels are not Tagtone's seven"))
 }
 
-impl<'a> Metadata<'a> {
-    /// Checks the dimensions, and reads both tables and holds them to the dimensions.
-    fn checked_tables(&self) -> Result<(Vocabulary<'a>, Strings<'a>), Error> {
-        self.dimensions.check()?;
-        let vocabulary = Strings::parse(self.vocabulary)
-            .filter(|pieces| pieces.len() == self.dimensions.vocabulary)
-            .and_then(Vocabulary::new)
-            .ok_or(Error::Malformed(
-                "its vocabulary is not a sorted table of the stated size with [UNK] in it",
-            ))?;
-        let supertags = Strings::parse(self.supertags)
-            .filter(|supertags| supertags.len() == self.dimensions.supertags)
-            .ok_or(Error::Malformed(
-                "its supertags are not a table of the stated size",
-            ))?;
-        Ok((vocabulary, supertags))
-    }
+/// What a format's reader finds, before it is checked.
+struct Parts<'a> {
+    contents: Contents<'a>,
+    layout: Layout,
+    /// For each [`Stage`].
+    tensors: [&'a [u8]; 3],
 }
 
 /// A checked model, borrowing the bytes that it was read from.
 #[derive(Clone)]
 pub struct Blob<'a> {
-    metadata: Metadata<'a>,
+    contents: Contents<'a>,
     vocabulary: Vocabulary<'a>,
     supertags: Strings<'a>,
+    topics: Strings<'a>,
     layout: Layout,
     offsets: Offsets,
-    /// All the bytes before the tensors.
-    head: &'a [u8],
-    tensors: &'a [u8],
+    bytes: &'a [u8],
+    /// For each [`Stage`].
+    tensors: [&'a [u8]; 3],
     preamble: Preamble,
 }
 
 impl<'a> Blob<'a> {
     /// Checks and reads a blob that fills `bytes` exactly. Nothing is copied.
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
-        let (preamble, body) = Preamble::read(bytes)?;
-        let (metadata, layout, after_header) = Header::read(body)?;
-        let (vocabulary, supertags) = metadata.checked_tables()?;
-        let offsets = Offsets::new(&metadata.dimensions, layout);
-        let header_end = PREAMBLE_BYTES + body.len() - after_header.len();
-        let (head, tensors) = bytes
-            .split_at_checked(header_end.next_multiple_of(ALIGNMENT))
-            .filter(|(_, tensors)| tensors.len() == offsets.total_bytes)
-            .ok_or(Error::Malformed(
+        let preamble = Preamble::read(bytes)?;
+        preamble.check(bytes)?;
+        let Parts {
+            contents,
+            layout,
+            tensors,
+        } = match preamble.version {
+            FORMAT_VERSION => format_1::read(bytes),
+            _ => format_2::read(bytes),
+        }?;
+        let (vocabulary, supertags) = contents.metadata.checked_tables()?;
+        let topics = contents.checked_topics()?;
+        let offsets = Offsets::new(&contents.metadata.dimensions, topics.len(), layout);
+        if tensors.map(<[u8]>::len) != Stage::ALL.map(|stage| offsets.bytes(stage)) {
+            return Err(Error::Malformed(
                 "its tensors do not have the size that its dimensions give",
-            ))?;
+            ));
+        }
         Ok(Self {
-            metadata,
+            contents,
             vocabulary,
             supertags,
+            topics,
             layout,
             offsets,
-            head,
+            bytes,
             tensors,
             preamble,
         })
+    }
+
+    /// Checks and reads the blob that starts `bytes`, whatever follows it, as in a flash partition.
+    pub fn parse_prefix(bytes: &'a [u8]) -> Result<Self, Error> {
+        let length = Preamble::read(bytes)?.length as usize;
+        Self::parse(bytes.get(..length).unwrap_or(bytes))
     }
 
     /// Finds words faster, with a table of about [`Vocabulary::index_len`] entries in `index`.
@@ -115,14 +119,39 @@ impl<'a> Blob<'a> {
         }
     }
 
+    /// The version of its format.
+    pub fn version(&self) -> u32 {
+        self.preamble.version
+    }
+
     /// Everything but the tensors.
+    pub fn contents(&self) -> &Contents<'a> {
+        &self.contents
+    }
+
+    /// What every blob says of its model.
     pub fn metadata(&self) -> &Metadata<'a> {
-        &self.metadata
+        &self.contents.metadata
+    }
+
+    /// How its text is split.
+    pub fn text_rules(&self) -> Rules {
+        self.contents.rules
+    }
+
+    /// Whether it finds opinions, and not only aspects.
+    pub fn has_opinions(&self) -> bool {
+        self.contents.opinions.is_some()
+    }
+
+    /// The names that [`Opinion::topic`](crate::Opinion::topic) counts: none if it finds no opinions.
+    pub fn topics(&self) -> Strings<'a> {
+        self.topics
     }
 
     /// The network's shape.
     pub fn dimensions(&self) -> &Dimensions {
-        &self.metadata.dimensions
+        &self.metadata().dimensions
     }
 
     /// How the weights are stored.
@@ -150,22 +179,43 @@ impl<'a> Blob<'a> {
         self.preamble.checksum
     }
 
-    /// The values of one of [`Dimensions::tensors`], row by row. A tensor of a layer that this
-    /// model lacks is empty, and so is one that it stores as int8.
+    /// Every tensor that it has, in the order that it stores them.
+    pub fn tensors(&self) -> impl Iterator<Item = Tensor> + use<> {
+        self.dimensions().tensors_with_topics(self.topics.len())
+    }
+
+    /// How many numbers its tensors hold in all.
+    pub fn parameters(&self) -> usize {
+        self.tensors()
+            .map(|tensor| tensor.shape(self.dimensions()).count())
+            .sum()
+    }
+
+    /// The values of one of [`Blob::tensors`], row by row. A tensor that this model lacks is empty,
+    /// and so is one that it stores as int8.
     pub fn tensor(&self, tensor: Tensor) -> &'a [Half] {
         let is_int8 = Int8Shape::of(tensor, self.dimensions(), self.layout).is_some();
-        if is_int8 || tensor.layer >= self.dimensions().layers {
+        if is_int8 || !tensor.is_among(self.dimensions().layers, self.topics.len()) {
             return &[];
         }
         let length = tensor.shape(self.dimensions()).count() * size_of::<Half>();
-        bytemuck::cast_slice(&self.tensors[self.offsets.start(tensor)..][..length])
+        bytemuck::cast_slice(&self.bytes_from(tensor)[..length])
+    }
+
+    /// One of its tensors, by what it is for.
+    pub(crate) fn part(&self, part: Part, layer: usize) -> Tensor {
+        Tensor::new(part, layer, self.topics.len())
+    }
+
+    fn bytes_from(&self, tensor: Tensor) -> &'a [u8] {
+        &self.tensors[tensor.part.stage() as usize][self.offsets.start(tensor)..]
     }
 }
 
 impl core::fmt::Debug for Blob<'_> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_struct("Blob")
-            .field("name", &self.metadata.name)
+            .field("name", &self.metadata().name)
             .field("dimensions", self.dimensions())
             .finish_non_exhaustive()
     }

@@ -2,31 +2,10 @@
 
 use core::fmt;
 
-use bytemuck::{Pod, Zeroable};
-use half::f16;
-
 use super::int8::Int8Shape;
-use super::{ALIGNMENT, Dimensions, Layout};
-use crate::decode::LABELS;
+use super::{ALIGNMENT, Dimensions, Half, Layout};
+use crate::decode::{LABELS, LINK_REACH};
 use crate::text::Case;
-
-/// An IEEE half-precision number as a blob stores it: little-endian, at any address.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-#[repr(transparent)]
-pub struct Half([u8; 2]);
-
-impl Half {
-    /// The nearest half-precision number.
-    pub fn from_f32(value: f32) -> Self {
-        Self(f16::from_f32(value).to_le_bytes())
-    }
-
-    /// The same number, exactly.
-    #[inline]
-    pub fn to_f32(self) -> f32 {
-        f16::from_le_bytes(self.0).to_f32()
-    }
-}
 
 /// The shape of a tensor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +32,20 @@ pub struct Tensor {
     pub(crate) part: Part,
     /// Zero outside the encoder's layers.
     pub(crate) layer: usize,
+    /// Zero outside the opinion head, whose one size of its own this is.
+    topics: usize,
+}
+
+/// The tensors that are stored together, and run together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stage {
+    Encoder,
+    Aspects,
+    Opinions,
+}
+
+impl Stage {
+    pub(super) const ALL: [Self; 3] = [Self::Encoder, Self::Aspects, Self::Opinions];
 }
 
 /// What a tensor is for, whichever layer it is in.
@@ -88,74 +81,127 @@ pub(crate) enum Part {
     LabelBias,
     Supertag,
     SupertagBias,
+    Stance,
+    StanceBias,
+    Spans,
+    SpansBias,
+    Topic,
+    TopicBias,
+    Link,
+    LinkBias,
+    Distances,
 }
 
-/// A part, its name within its stage, and its shape.
-type Entry = (Part, &'static str, fn(&Dimensions) -> Shape);
+/// A part, its name within its stage, and its shape given the number of topics.
+type Entry = (Part, &'static str, fn(&Dimensions, usize) -> Shape);
 
 use Shape::{Matrix, Vector};
 
 #[rustfmt::skip]
 const EMBED: &[Entry] = &[
-    (Part::Pieces,            "pieces",                |d| Matrix(d.vocabulary, d.rank)),
-    (Part::Lift,              "lift.weight",           |d| Matrix(d.width, d.rank)),
-    (Part::Positions,         "positions",             |d| Matrix(d.window, d.width)),
-    (Part::Cases,             "cases",                 |d| Matrix(Case::COUNT, d.width)),
-    (Part::EmbedNorm,         "norm.weight",           |d| Vector(d.width)),
-    (Part::EmbedNormBias,     "norm.bias",             |d| Vector(d.width)),
+    (Part::Pieces,            "pieces",                |d, _| Matrix(d.vocabulary, d.rank)),
+    (Part::Lift,              "lift.weight",           |d, _| Matrix(d.width, d.rank)),
+    (Part::Positions,         "positions",             |d, _| Matrix(d.window, d.width)),
+    (Part::Cases,             "cases",                 |d, _| Matrix(Case::COUNT, d.width)),
+    (Part::EmbedNorm,         "norm.weight",           |d, _| Vector(d.width)),
+    (Part::EmbedNormBias,     "norm.bias",             |d, _| Vector(d.width)),
 ];
 
 #[rustfmt::skip]
 const LAYER: &[Entry] = &[
-    (Part::MixPrevious,       "mix.previous",          |d| Vector(d.width)),
-    (Part::MixNext,           "mix.next",              |d| Vector(d.width)),
-    (Part::Qkv,               "qkv.weight",            |d| Matrix(3 * d.width, d.width)),
-    (Part::QkvBias,           "qkv.bias",              |d| Vector(3 * d.width)),
-    (Part::Slopes,            "slopes",                |d| Vector(d.heads)),
-    (Part::Out,               "out.weight",            |d| Matrix(d.width, d.width)),
-    (Part::OutBias,           "out.bias",              |d| Vector(d.width)),
-    (Part::AttentionNorm,     "attention_norm.weight", |d| Vector(d.width)),
-    (Part::AttentionNormBias, "attention_norm.bias",   |d| Vector(d.width)),
-    (Part::Up,                "up.weight",             |d| Matrix(d.feed_forward, d.width)),
-    (Part::UpBias,            "up.bias",               |d| Vector(d.feed_forward)),
-    (Part::Down,              "down.weight",           |d| Matrix(d.width, d.feed_forward)),
-    (Part::DownBias,          "down.bias",             |d| Vector(d.width)),
-    (Part::OutputNorm,        "output_norm.weight",    |d| Vector(d.width)),
-    (Part::OutputNormBias,    "output_norm.bias",      |d| Vector(d.width)),
+    (Part::MixPrevious,       "mix.previous",          |d, _| Vector(d.width)),
+    (Part::MixNext,           "mix.next",              |d, _| Vector(d.width)),
+    (Part::Qkv,               "qkv.weight",            |d, _| Matrix(3 * d.width, d.width)),
+    (Part::QkvBias,           "qkv.bias",              |d, _| Vector(3 * d.width)),
+    (Part::Slopes,            "slopes",                |d, _| Vector(d.heads)),
+    (Part::Out,               "out.weight",            |d, _| Matrix(d.width, d.width)),
+    (Part::OutBias,           "out.bias",              |d, _| Vector(d.width)),
+    (Part::AttentionNorm,     "attention_norm.weight", |d, _| Vector(d.width)),
+    (Part::AttentionNormBias, "attention_norm.bias",   |d, _| Vector(d.width)),
+    (Part::Up,                "up.weight",             |d, _| Matrix(d.feed_forward, d.width)),
+    (Part::UpBias,            "up.bias",               |d, _| Vector(d.feed_forward)),
+    (Part::Down,              "down.weight",           |d, _| Matrix(d.width, d.feed_forward)),
+    (Part::DownBias,          "down.bias",             |d, _| Vector(d.width)),
+    (Part::OutputNorm,        "output_norm.weight",    |d, _| Vector(d.width)),
+    (Part::OutputNormBias,    "output_norm.bias",      |d, _| Vector(d.width)),
 ];
 
 #[rustfmt::skip]
 const HEAD: &[Entry] = &[
-    (Part::Split,             "split.weight",          |d| Matrix(2 * d.head_width, d.width)),
-    (Part::SplitBias,         "split.bias",            |d| Vector(2 * d.head_width)),
-    (Part::KeyValue,          "key_value.weight",      |d| Matrix(2 * d.head_width, d.head_width)),
-    (Part::Gate,              "gate.weight",           |d| Matrix(d.head_width, 2 * d.head_width)),
-    (Part::GateBias,          "gate.bias",             |d| Vector(d.head_width)),
-    (Part::Label,             "label.weight",          |d| Matrix(LABELS.len(), 2 * d.head_width)),
-    (Part::LabelBias,         "label.bias",            |_| Vector(LABELS.len())),
-    (Part::Supertag,          "supertag.weight",       |d| Matrix(d.supertags, d.head_width)),
-    (Part::SupertagBias,      "supertag.bias",         |d| Vector(d.supertags)),
+    (Part::Split,             "split.weight",          |d, _| Matrix(2 * d.head_width, d.width)),
+    (Part::SplitBias,         "split.bias",            |d, _| Vector(2 * d.head_width)),
+    (Part::KeyValue,          "key_value.weight",      |d, _| Matrix(2 * d.head_width, d.head_width)),
+    (Part::Gate,              "gate.weight",           |d, _| Matrix(d.head_width, 2 * d.head_width)),
+    (Part::GateBias,          "gate.bias",             |d, _| Vector(d.head_width)),
+    (Part::Label,             "label.weight",          |d, _| Matrix(LABELS.len(), 2 * d.head_width)),
+    (Part::LabelBias,         "label.bias",            |_, _| Vector(LABELS.len())),
+    (Part::Supertag,          "supertag.weight",       |d, _| Matrix(d.supertags, d.head_width)),
+    (Part::SupertagBias,      "supertag.bias",         |d, _| Vector(d.supertags)),
 ];
 
-const PARTS: usize = EMBED.len() + LAYER.len() + HEAD.len();
+#[rustfmt::skip]
+const OPINION: &[Entry] = &[
+    (Part::Stance,            "hidden.weight",         |d, _| Matrix(d.head_width, d.width)),
+    (Part::StanceBias,        "hidden.bias",           |d, _| Vector(d.head_width)),
+    (Part::Spans,             "label.weight",          |d, _| Matrix(2 * LABELS.len(), d.head_width)),
+    (Part::SpansBias,         "label.bias",            |_, _| Vector(2 * LABELS.len())),
+    (Part::Topic,             "topic.weight",          |d, topics| Matrix(topics, d.head_width)),
+    (Part::TopicBias,         "topic.bias",            |_, topics| Vector(topics)),
+    (Part::Link,              "link.weight",           |d, _| Matrix(2 * d.link_width(), d.width)),
+    (Part::LinkBias,          "link.bias",             |d, _| Vector(2 * d.link_width())),
+    (Part::Distances,         "distances",             |_, _| Vector(2 * LINK_REACH + 1)),
+];
+
+/// Where each table's parts start, since the tables list them in the order of their declaration.
+const FIRST_OF_LAYER: usize = EMBED.len();
+const FIRST_OF_HEAD: usize = FIRST_OF_LAYER + LAYER.len();
+const FIRST_OF_OPINION: usize = FIRST_OF_HEAD + HEAD.len();
+const PARTS: usize = FIRST_OF_OPINION + OPINION.len();
 
 impl Part {
-    /// The tables list the parts in the order of their declaration.
     fn entry(self) -> &'static Entry {
-        let index = self as usize;
-        match index.checked_sub(EMBED.len()) {
-            None => &EMBED[index],
-            Some(index) => LAYER
-                .get(index)
-                .unwrap_or_else(|| &HEAD[index - LAYER.len()]),
+        match self as usize {
+            index @ ..FIRST_OF_LAYER => &EMBED[index],
+            index @ ..FIRST_OF_HEAD => &LAYER[index - FIRST_OF_LAYER],
+            index @ ..FIRST_OF_OPINION => &HEAD[index - FIRST_OF_HEAD],
+            index => &OPINION[index - FIRST_OF_OPINION],
+        }
+    }
+
+    pub(super) fn stage(self) -> Stage {
+        match self as usize {
+            ..FIRST_OF_HEAD => Stage::Encoder,
+            ..FIRST_OF_OPINION => Stage::Aspects,
+            _ => Stage::Opinions,
         }
     }
 }
 
 impl Tensor {
+    pub(super) fn new(part: Part, layer: usize, topics: usize) -> Self {
+        let topics = if part.stage() == Stage::Opinions {
+            topics
+        } else {
+            0
+        };
+        Self {
+            part,
+            layer,
+            topics,
+        }
+    }
+
     /// Its shape in a network of these dimensions.
     pub fn shape(self, dimensions: &Dimensions) -> Shape {
-        self.part.entry().2(dimensions)
+        self.part.entry().2(dimensions, self.topics)
+    }
+
+    /// Whether a network with so many layers and topics has it.
+    pub(super) fn is_among(self, layers: usize, topics: usize) -> bool {
+        match self.part.stage() {
+            Stage::Opinions => topics > 0 && self.topics == topics,
+            _ => self.layer < layers,
+        }
     }
 
     fn padded_bytes(self, dimensions: &Dimensions, layout: Layout) -> usize {
@@ -169,56 +215,68 @@ impl fmt::Display for Tensor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = self.part.entry().1;
         match self.part as usize {
-            index if index < EMBED.len() => write!(f, "embed.{name}"),
-            index if index < EMBED.len() + LAYER.len() => write!(f, "layer.{}.{name}", self.layer),
-            _ => write!(f, "head.{name}"),
+            ..FIRST_OF_LAYER => write!(f, "embed.{name}"),
+            ..FIRST_OF_HEAD => write!(f, "layer.{}.{name}", self.layer),
+            ..FIRST_OF_OPINION => write!(f, "head.{name}"),
+            _ => write!(f, "head.opinion.{name}"),
         }
     }
 }
 
 impl Dimensions {
-    /// Every tensor that a network of these dimensions has, in the order that a blob stores them.
+    /// Every tensor of the encoder and the aspect head, in the order that a blob stores them.
     pub fn tensors(&self) -> impl Iterator<Item = Tensor> + use<> {
-        let stage = |entries: &'static [Entry], layer| {
+        self.tensors_with_topics(0)
+    }
+
+    /// The same, and then those of an opinion head with so many topics, unless that is 0.
+    pub fn tensors_with_topics(&self, topics: usize) -> impl Iterator<Item = Tensor> + use<> {
+        let of = move |entries: &'static [Entry], layer| {
             entries
                 .iter()
-                .map(move |&(part, ..)| Tensor { part, layer })
+                .map(move |&(part, ..)| Tensor::new(part, layer, topics))
         };
-        let layers = (0..self.layers).flat_map(move |layer| stage(LAYER, layer));
-        stage(EMBED, 0).chain(layers).chain(stage(HEAD, 0))
+        let layers = (0..self.layers).flat_map(move |layer| of(LAYER, layer));
+        let opinion = of(if topics > 0 { OPINION } else { &[] }, 0);
+        of(EMBED, 0).chain(layers).chain(of(HEAD, 0)).chain(opinion)
     }
 }
 
-/// Where each tensor lies in a blob's tensor section. It follows from the dimensions and layout.
+/// Where each tensor lies among those of its stage. It follows from the sizes and the layout.
 #[derive(Clone, Debug)]
 pub(super) struct Offsets {
     /// Each part's start, in its first layer.
     starts: [usize; PARTS],
     layer_bytes: usize,
-    pub(super) total_bytes: usize,
+    stage_bytes: [usize; Stage::ALL.len()],
 }
 
 impl Offsets {
-    pub(super) fn new(dimensions: &Dimensions, layout: Layout) -> Self {
+    pub(super) fn new(dimensions: &Dimensions, topics: usize, layout: Layout) -> Self {
         let mut offsets = Self {
             starts: [0; PARTS],
             layer_bytes: 0,
-            total_bytes: 0,
+            stage_bytes: [0; Stage::ALL.len()],
         };
-        for tensor in dimensions.tensors() {
+        for tensor in dimensions.tensors_with_topics(topics) {
             let bytes = tensor.padded_bytes(dimensions, layout);
+            let so_far = &mut offsets.stage_bytes[tensor.part.stage() as usize];
             match tensor.layer {
-                0 => offsets.starts[tensor.part as usize] = offsets.total_bytes,
+                0 => offsets.starts[tensor.part as usize] = *so_far,
                 1 => offsets.layer_bytes += bytes,
                 _ => {}
             }
-            offsets.total_bytes += bytes;
+            *so_far += bytes;
         }
         offsets
     }
 
     pub(super) fn start(&self, tensor: Tensor) -> usize {
         self.starts[tensor.part as usize] + tensor.layer * self.layer_bytes
+    }
+
+    pub(super) fn bytes(&self, stage: Stage) -> usize {
+        self.stage_bytes[stage as usize]
     }
 }
 
@@ -228,7 +286,13 @@ mod tests {
 
     #[test]
     fn the_tables_follow_the_order_of_the_parts() {
-        for (index, (part, ..)) in EMBED.iter().chain(LAYER).chain(HEAD).enumerate() {
+        for (index, (part, ..)) in EMBED
+            .iter()
+            .chain(LAYER)
+            .chain(HEAD)
+            .chain(OPINION)
+            .enumerate()
+        {
             assert_eq!(*part as usize, index, "{part:?}");
         }
     }

@@ -2,7 +2,10 @@ use std::string::ToString;
 use std::vec;
 use std::vec::Vec;
 
+use super::directory::{Directory, DirectoryWriter};
+use super::preamble::PREAMBLE_BYTES;
 use super::*;
+use crate::decode::Calibration;
 use crate::strings::tests::encode;
 
 const ODD: Dimensions = Dimensions {
@@ -45,6 +48,93 @@ fn sample() -> Vec<u8> {
         assert_eq!(metadata.write(&mut bytes, values), Ok(bytes.len()));
         bytes
     })
+}
+
+/// The sample in format 2, with an opinion head.
+fn sample_with_opinions() -> Vec<u8> {
+    with_metadata(|metadata| {
+        let topics = &encode(&["food", "price"]);
+        let contents = Contents::new(metadata).with_opinions(Some(OpinionHead {
+            topics,
+            calibration: Calibration::IDENTITY,
+        }));
+        let mut bytes = vec![0xAA; contents.blob_size().unwrap()];
+        assert_eq!(contents.write(&mut bytes, values), Ok(bytes.len()));
+        bytes
+    })
+}
+
+/// That sample as a later writer might give it, with one more section.
+fn sample_with_new_section(is_required: bool) -> Vec<u8> {
+    let sample = sample_with_opinions();
+    let directory = Directory::read(&sample).unwrap();
+    let mut bytes = vec![0; sample.len() + 2 * ALIGNMENT];
+    let mut writer = DirectoryWriter::new(&mut bytes, directory.sections().len() + 1);
+    writer.add(*b"NEXT", is_required, 100).fill(7);
+    for section in directory.sections() {
+        writer
+            .add(section.tag, section.is_required, section.bytes.len())
+            .copy_from_slice(section.bytes);
+    }
+    Preamble::seal(&mut bytes, 2);
+    bytes
+}
+
+#[test]
+fn format_2_reads_back_with_its_opinion_head() {
+    let bytes = sample_with_opinions();
+    let blob = Blob::parse(&bytes).unwrap();
+    with_metadata(|metadata| assert_eq!(blob.metadata(), &metadata));
+    assert_eq!((blob.version(), blob.text_rules()), (2, Rules::V2));
+    assert!(blob.topics().iter().eq(["food", "price"]));
+    assert_eq!(blob.tensors().count(), ODD.tensors().count() + 9);
+    for tensor in blob.tensors() {
+        assert!(
+            blob.tensor(tensor)
+                .iter()
+                .map(|half| half.to_f32())
+                .eq(values(tensor)),
+            "{tensor}"
+        );
+    }
+}
+
+#[test]
+fn format_1_has_no_opinions_and_the_first_rules() {
+    let bytes = sample();
+    let blob = Blob::parse(&bytes).unwrap();
+    assert_eq!(
+        (blob.version(), blob.text_rules(), blob.has_opinions()),
+        (1, Rules::V1, false)
+    );
+    assert_eq!(blob.tensor(ODD.tensors_with_topics(2).last().unwrap()), []);
+}
+
+#[test]
+fn an_unknown_section_is_skipped_and_kept_unless_it_is_required() {
+    assert_eq!(
+        Blob::parse(&sample_with_new_section(true)).unwrap_err(),
+        Error::Section(*b"NEXT")
+    );
+
+    let bytes = sample_with_new_section(false);
+    let blob = Blob::parse(&bytes).unwrap();
+    let mut packed = vec![0; blob.packed_size()];
+    blob.pack(&mut packed).unwrap();
+    assert!(Blob::parse(&packed).unwrap().has_opinions());
+    assert_eq!(
+        Directory::read(&packed).unwrap().find(*b"NEXT"),
+        Some(&[7; 100][..])
+    );
+}
+
+#[test]
+fn a_prefix_is_read_whatever_follows_it() {
+    for bytes in [sample(), sample_with_opinions()] {
+        let partition = [bytes.as_slice(), &[0xFF; 99]].concat();
+        assert_eq!(Blob::parse_prefix(&partition).unwrap().size(), bytes.len());
+        assert!(Blob::parse_prefix(&bytes[..bytes.len() - 1]).is_err());
+    }
 }
 
 #[test]
@@ -99,49 +189,46 @@ fn a_cut_padded_foreign_or_newer_blob_is_refused() {
     assert!(refusal(&padded).to_string().contains("after its end"));
 
     let mut newer = bytes.clone();
-    newer[8] = 2;
-    assert_eq!(refusal(&newer), Error::Version(2));
+    newer[8] = 3;
+    assert_eq!(refusal(&newer), Error::Version(3));
     let mut other_layout = bytes;
     other_layout[PREAMBLE_BYTES] = 9;
-    Preamble::seal(&mut other_layout);
+    Preamble::seal(&mut other_layout, 1);
     assert_eq!(refusal(&other_layout), Error::Layout(9));
 }
 
 #[test]
 #[cfg_attr(miri, ignore = "too slow")]
 fn a_change_to_any_byte_is_refused() {
-    let mut bytes = sample();
-    for at in 0..bytes.len() {
-        bytes[at] ^= 0x10;
-        assert!(Blob::parse(&bytes).is_err(), "byte {at}");
-        bytes[at] ^= 0x10;
+    for mut bytes in [sample(), sample_with_opinions()] {
+        for at in 0..bytes.len() {
+            bytes[at] ^= 0x10;
+            assert!(Blob::parse(&bytes).is_err(), "byte {at}");
+            bytes[at] ^= 0x10;
+        }
     }
 }
 
 #[test]
 #[cfg_attr(miri, ignore = "too slow")]
-fn a_resealed_header_is_refused_or_sound() {
-    let bytes = sample();
-    let header_end = bytes.len() - Offsets::new(&ODD, Layout::F16).total_bytes;
-    let mut refused = 0;
-    for at in PREAMBLE_BYTES..header_end {
-        for value in [0, 1, 2, 5, 0x7F, 0x80, 0xFF] {
-            let mut altered = bytes.clone();
-            altered[at] = value;
-            Preamble::seal(&mut altered);
-            let Ok(blob) = Blob::parse(&altered) else {
-                refused += 1;
-                continue;
-            };
-            let dimensions = blob.dimensions();
-            let stored: usize = dimensions
-                .tensors()
-                .map(|tensor| blob.tensor(tensor).len())
-                .sum();
-            assert_eq!(stored, dimensions.parameters());
+fn a_resealed_blob_is_refused_or_sound() {
+    for (bytes, version) in [(sample(), 1), (sample_with_opinions(), 2)] {
+        let mut refused = 0;
+        for at in PREAMBLE_BYTES..bytes.len() {
+            for value in [0, 1, 2, 5, 0x7F, 0x80, 0xFF] {
+                let mut altered = bytes.clone();
+                altered[at] = value;
+                Preamble::seal(&mut altered, version);
+                let Ok(blob) = Blob::parse(&altered) else {
+                    refused += 1;
+                    continue;
+                };
+                let stored: usize = blob.tensors().map(|tensor| blob.tensor(tensor).len()).sum();
+                assert!(stored == blob.parameters() || blob.layout() == Layout::Int8);
+            }
         }
+        assert!(refused > 500, "{refused}");
     }
-    assert!(refused > 500, "{refused}");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use core::ops::Range;
 use super::float::{Strided, weighted_sums};
 use super::lines;
 use super::simd::{LANES, Line, Simd, Task, exp, unrolled};
-use crate::blob::Half;
+use crate::numbers::Half;
 
 const LANE_NUMBERS: Line = [
     0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.,

@@ -9,7 +9,7 @@ use bytemuck::must_cast;
 use super::registers::{intrinsics, loads_and_stores};
 use super::simd::{LANES, Line, Quad, Simd, Task};
 use super::x86;
-use crate::blob::Half;
+use crate::numbers::Half;
 
 cpufeatures::new!(cpu, "avx2", "fma", "f16c");
 cpufeatures::new!(vnni, "avxvnni");

@@ -11,7 +11,7 @@ use super::in_place::{Loops, ROWS, Sums, Tile};
 use super::portable::Portable;
 use super::simd::Task;
 use super::{LANES, Line, QuantizedLine};
-use crate::blob::Half;
+use crate::numbers::Half;
 
 /// One instruction loads these into sixteen registers.
 pub(super) static ZEROS: Line = [0.0; LANES];

@@ -2,7 +2,7 @@
 
 use super::simd::{LANES, Line, Simd, Task, exp, unrolled, widen_line};
 use super::{lines, rows_mut};
-use crate::blob::Half;
+use crate::numbers::Half;
 
 /// Sets one row to the sum of some rows of a blob's tensors.
 pub(crate) struct AddHalves<'a> {

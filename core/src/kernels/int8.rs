@@ -8,6 +8,7 @@ use bytemuck::{must_cast, must_cast_mut, must_cast_ref, must_cast_slice};
 
 use super::simd::{LANES, Line, Quad, Simd, Task, unrolled, widen_line};
 use super::{Exit, Matrix, lines, rows_mut};
+use crate::numbers::step;
 
 /// A line of activations, as a kernel's `quantize` leaves it.
 pub(crate) type QuantizedLine = [i8; LANES];
@@ -21,14 +22,6 @@ const QUADS_A_LINE: usize = LANES / 4;
 
 const fn block_lines(inputs: usize) -> usize {
     WEIGHTS + QUADS_A_LINE * lines(inputs)
-}
-
-/// The size of one int8 step, and its inverse, for numbers up to `largest`.
-#[inline(always)]
-pub(super) fn step(largest: f32) -> (f32, f32) {
-    // A row of zeros must not divide by zero.
-    let largest = largest.max(1e-12);
-    (largest * (1.0 / 127.0), 127.0 / largest)
 }
 
 /// Packs a matrix. Every kernel writes the same bytes.

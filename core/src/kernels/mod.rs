@@ -47,11 +47,11 @@ mod x86;
 pub(crate) use attention::Attend;
 pub(crate) use elementwise::{AddHalves, Gate, Mix, Normalize, Prefetch, Softmax};
 pub(crate) use float::MultiplyF16;
-pub(crate) use in_place::{Int8Rows, MultiplyInPlace};
+pub(crate) use in_place::MultiplyInPlace;
 pub(crate) use int8::{MultiplyInt8, Pack, Quantize, QuantizedLine};
 pub(crate) use simd::{LANES, Line};
 
-use crate::blob::Half;
+use crate::numbers::Half;
 use simd::{Simd, Task};
 
 /// The lines in a row of this many columns.

@@ -10,7 +10,7 @@ use bytemuck::must_cast;
 use super::quarters::{self, each};
 use super::registers::{intrinsics, loads_and_stores};
 use super::simd::{LANES, Line, Quad, Simd, Task};
-use crate::blob::Half;
+use crate::numbers::Half;
 
 cpufeatures::new!(dot_product, "dotprod");
 

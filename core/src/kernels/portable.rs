@@ -3,7 +3,7 @@
 use core::array::from_fn;
 
 use super::simd::{LANES, Line, Quad, ROUNDER, Simd, Task};
-use crate::blob::Half;
+use crate::numbers::Half;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Portable;

@@ -1,6 +1,7 @@
 //! The vector trait over which every kernel's arithmetic is written once.
 
-use crate::blob::Half;
+use crate::numbers::Half;
+pub(super) use crate::numbers::ROUNDER;
 
 /// Numbers in a vector. It is the same for every instruction set, which uses as many registers as
 /// that takes, so all of them share one weight layout and add in one order.
@@ -95,9 +96,6 @@ pub(super) use unrolled;
 pub(crate) trait Task {
     fn run<S: Simd>(self, simd: S);
 }
-
-/// Adding this to a float below 2²² rounds it to an integer, left in the sum's lowest bits.
-pub(super) const ROUNDER: f32 = 12_582_912.0;
 
 /// The `line`th sixteen of `halves`, with zeros past their end.
 #[inline(always)]

@@ -9,7 +9,7 @@ use bytemuck::must_cast;
 use super::quarters::{self, each};
 use super::registers::{intrinsics, loads_and_stores};
 use super::simd::{LANES, Line, Quad, ROUNDER, Simd, Task};
-use crate::blob::Half;
+use crate::numbers::Half;
 
 /// A module that is built with `simd128` loads only where it can run, so there is nothing to detect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,11 +2,12 @@
 
 use super::Network;
 use crate::arena::Arena;
-use crate::blob::{Blob, Half, Part, Shape, Tensor};
+use crate::blob::{Blob, Half, Part, Shape};
 use crate::kernels::{
-    Exit, Int8Rows, LANES, Line, Matrix, MultiplyF16, MultiplyInPlace, MultiplyInt8, Pack,
-    Quantize, QuantizedLine, lines,
+    Exit, LANES, Line, Matrix, MultiplyF16, MultiplyInPlace, MultiplyInt8, Pack, Quantize,
+    QuantizedLine, lines,
 };
+use crate::numbers::Int8Rows;
 
 /// One matrix product. Where a tensor stacks several, each is cut out, so that every result is a
 /// buffer of its own and every input has its own int8 scale.
@@ -30,6 +31,13 @@ pub(super) enum Linear {
     LabelOfAttended,
     Supertag,
     Lift,
+    /// The opinion head's `o`.
+    Stance,
+    LinkQuery,
+    LinkKey,
+    OpinionLabel,
+    TargetLabel,
+    Topic,
 }
 
 /// Which of how many equal parts of a matrix.
@@ -48,12 +56,20 @@ const ONCE: [Linear; 10] = [
     GateOfOwn, GateOfAttended, LabelOfOwn, LabelOfAttended, Supertag, Lift,
 ];
 
+const OF_OPINIONS: [Linear; 6] = [Stance, LinkQuery, LinkKey, OpinionLabel, TargetLabel, Topic];
+
 impl Linear {
     /// Every product and its layer, in the order that they are packed. As far as can be it is the order
     /// in which they run, since each product prefetches what follows it.
-    pub(super) fn all(layers: usize) -> impl Iterator<Item = (Self, usize)> {
-        let layers = (0..layers).flat_map(|layer| IN_EACH_LAYER.map(|linear| (linear, layer)));
-        layers.chain(ONCE.map(|linear| (linear, 0)))
+    pub(super) fn all(blob: &Blob<'_>) -> impl Iterator<Item = (Self, usize)> + use<> {
+        let layers = 0..blob.dimensions().layers;
+        let layers = layers.flat_map(|layer| IN_EACH_LAYER.map(|linear| (linear, layer)));
+        let opinions = blob
+            .has_opinions()
+            .then_some(OF_OPINIONS)
+            .into_iter()
+            .flatten();
+        layers.chain(ONCE.into_iter().chain(opinions).map(|linear| (linear, 0)))
     }
 
     #[rustfmt::skip]
@@ -76,6 +92,12 @@ impl Linear {
             LabelOfOwn      => (Part::Label,    Some(Part::LabelBias),    Columns(0, 2)),
             LabelOfAttended => (Part::Label,    None,                     Columns(1, 2)),
             Supertag        => (Part::Supertag, Some(Part::SupertagBias), Rows(0, 1)),
+            Stance          => (Part::Stance,   Some(Part::StanceBias),   Rows(0, 1)),
+            LinkQuery       => (Part::Link,     Some(Part::LinkBias),     Rows(0, 2)),
+            LinkKey         => (Part::Link,     Some(Part::LinkBias),     Rows(1, 2)),
+            OpinionLabel    => (Part::Spans,    Some(Part::SpansBias),    Rows(0, 2)),
+            TargetLabel     => (Part::Spans,    Some(Part::SpansBias),    Rows(1, 2)),
+            Topic           => (Part::Topic,    Some(Part::TopicBias),    Rows(0, 1)),
         }
     }
 
@@ -83,16 +105,16 @@ impl Linear {
     fn int8_matrix<'a>(self, blob: &Blob<'a>, layer: usize) -> Option<(Int8Rows<'a>, &'a [Half])> {
         let (part, bias, cut) = self.source();
         let (Cut::Rows(index, parts) | Cut::Columns(index, parts)) = cut;
-        let matrix = blob.int8_tensor(Tensor { part, layer })?.part(index, parts);
+        let matrix = blob.int8_tensor(blob.part(part, layer))?.part(index, parts);
         let outputs = matrix.scales.len();
         let bias =
-            bias.map(|part| &blob.tensor(Tensor { part, layer })[index * outputs..][..outputs]);
+            bias.map(|part| &blob.tensor(blob.part(part, layer))[index * outputs..][..outputs]);
         Some((matrix, bias.unwrap_or_default()))
     }
 
     pub(super) fn matrix<'a>(self, blob: &Blob<'a>, layer: usize) -> Matrix<'a> {
         let (part, bias, cut) = self.source();
-        let tensor = Tensor { part, layer };
+        let tensor = blob.part(part, layer);
         let (rows, stride) = match tensor.shape(blob.dimensions()) {
             Shape::Matrix(rows, columns) => (rows, columns),
             Shape::Vector(columns) => (1, columns),
@@ -102,7 +124,7 @@ impl Linear {
             Cut::Columns(index, parts) => (0, rows, index * (stride / parts), stride / parts),
         };
         let weights = &blob.tensor(tensor)[first_row * stride + first_column..];
-        let bias = bias.map(|part| &blob.tensor(Tensor { part, layer })[first_row..][..outputs]);
+        let bias = bias.map(|part| &blob.tensor(blob.part(part, layer))[first_row..][..outputs]);
         Matrix {
             weights,
             stride,
@@ -117,7 +139,7 @@ impl Linear {
 #[derive(Clone, Debug, Default)]
 pub(super) struct PackedOffsets {
     /// Each product's start, in its first layer.
-    starts: [usize; IN_EACH_LAYER.len() + ONCE.len()],
+    starts: [usize; IN_EACH_LAYER.len() + ONCE.len() + OF_OPINIONS.len()],
     layer_lines: usize,
     pub(super) total_lines: usize,
 }
@@ -125,7 +147,7 @@ pub(super) struct PackedOffsets {
 impl PackedOffsets {
     pub(super) fn new(blob: &Blob<'_>) -> Self {
         let mut offsets = Self::default();
-        for (linear, layer) in Linear::all(blob.dimensions().layers) {
+        for (linear, layer) in Linear::all(blob) {
             if layer == 0 {
                 offsets.starts[linear as usize] = offsets.total_lines;
             } else if (linear, layer) == (IN_EACH_LAYER[0], 1) {

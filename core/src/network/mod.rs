@@ -1,7 +1,10 @@
 //! A model made ready to run: its blob, a kernel, and its weights in one precision.
 
+mod aspect_head;
+mod encoder;
 mod forward;
 mod linear;
+mod opinion_head;
 mod pass;
 
 pub(crate) use pass::{Explanations, Pass, PassSize, Piece, Sequence};
@@ -65,7 +68,7 @@ impl<'a> Network<'a> {
         let mut arena = Arena::new(buffer);
         let lines = arena.take(offsets.total_lines);
         arena.finish()?;
-        for (linear, layer) in Linear::all(blob.dimensions().layers) {
+        for (linear, layer) in Linear::all(&blob) {
             let matrix = linear.matrix(&blob, layer);
             let packed = &mut lines[offsets.start(linear, layer)..][..Pack::lines(&matrix)];
             kernel.run(Pack { matrix, packed });

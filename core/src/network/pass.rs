@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Network;
 use super::linear::Multiplier;
+use super::opinion_head::{link_scale, result_lines};
 use crate::arena::Arena;
 use crate::kernels::{Attend, Line, in_place, lines};
 
@@ -66,12 +67,14 @@ pub(crate) struct Pass<'a> {
     pub(super) network: &'a Network<'a>,
     pub(super) multiplier: Multiplier<'a>,
     pub(super) strip: usize,
-    /// The encoder's rows, then the words' rows, and at last a line of logits for each word.
+    /// The words of the last run.
+    pub(super) words: usize,
+    pub(super) link_scale: f32,
+    /// The encoder's rows, then the words' rows, and at last the keys of their links.
     pub(super) x: &'a mut [Line],
-    /// At last, a line of probabilities for each word.
-    pub(super) keys: &'a mut [Line],
-    pub(super) values: &'a mut [Line],
-    /// A strip of embeddings, queries, `s` or `e`.
+    /// The keys and values of each attention in turn, and at last the heads' results.
+    pub(super) shared: &'a mut [Line],
+    /// A strip of embeddings, queries, `s`, `e` or `o`.
     pub(super) narrow: &'a mut [Line],
     /// A strip of hidden units, or of `a` and `g`, and attention's spare lines.
     pub(super) wide: &'a mut [Line],
@@ -95,13 +98,17 @@ impl<'a> Pass<'a> {
         let wide = (strip * lines(d.feed_forward))
             .max(spare(d.width))
             .max(head_strip + head_strip.max(spare(d.head_width)));
+        let shared = (2 * lines(d.width))
+            .max(1 + 2 * lines(d.head_width))
+            .max(result_lines(&network.blob));
         Self {
             network,
             multiplier: Multiplier::new(network, strip, arena),
             strip,
+            words: 0,
+            link_scale: link_scale(d),
             x: arena.take(rows * lines(d.width)),
-            keys: arena.take(rows * lines(widest)),
-            values: arena.take(rows * lines(widest)),
+            shared: arena.take(rows * shared),
             narrow: arena.take(strip * lines(widest.max(d.rank))),
             wide: arena.take(wide),
             explanations: explain.then(|| Explanations {
@@ -111,15 +118,5 @@ impl<'a> Pass<'a> {
                 attention: arena.take(rows * d.window),
             }),
         }
-    }
-
-    /// A word's label logits, once the pass has run.
-    pub(crate) fn logits(&self, word: usize) -> &Line {
-        &self.x[word]
-    }
-
-    /// Their softmax.
-    pub(crate) fn probabilities(&self, word: usize) -> &Line {
-        &self.keys[word]
     }
 }

@@ -4,11 +4,16 @@
 
 mod characters;
 mod fold;
+mod form;
+mod glue;
+mod rules;
 mod sentences;
 mod vocabulary;
 mod words;
 
 pub use fold::Case;
+pub use form::Form;
+pub use rules::Rules;
 pub use sentences::{Sentences, sentences};
 pub use vocabulary::{EncodedWord, MAX_WORD_PIECES, Vocabulary};
 pub use words::{Words, words};

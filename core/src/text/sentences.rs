@@ -1,7 +1,7 @@
 //! Splits a review into sentences, as people type them rather than as editors print them.
 
 use super::characters::{is_emoji, is_line_break};
-use super::words::{Words, words};
+use super::{Rules, Words};
 use core::ops::Range;
 
 /// A full stop after one of these never ends a sentence.
@@ -17,7 +17,8 @@ const TRAILING_ABBREVIATIONS: &[&str] = &[
     "oct", "oz", "pkg", "qt", "rd", "sec", "sep", "sept", "sq", "sr", "ver", "vol", "yr", "yrs",
 ];
 
-/// The sentences of `text`. Each starts and ends with a word, and every word is in one.
+/// The sentences of `text`. Each starts and ends with a word, and every word is in one. These are
+/// [`Rules::V1`]; [`Rules::sentences`] gives a model's own.
 ///
 /// ```
 /// let text = "Arrived late.The screen cost $4.50 at Dr. Lee's\nGreat keys";
@@ -25,12 +26,7 @@ const TRAILING_ABBREVIATIONS: &[&str] = &[
 /// assert!(sentences.eq(["Arrived late.", "The screen cost $4.50 at Dr. Lee's", "Great keys"]));
 /// ```
 pub fn sentences(text: &str) -> Sentences<'_> {
-    let mut words = words(text);
-    Sentences {
-        text,
-        next_word: words.next(),
-        words,
-    }
+    Rules::V1.sentences(text)
 }
 
 /// The iterator that [`sentences`] returns.
@@ -39,6 +35,28 @@ pub struct Sentences<'a> {
     text: &'a str,
     words: Words<'a>,
     next_word: Option<Range<usize>>,
+    rules: Rules,
+}
+
+impl<'a> Sentences<'a> {
+    pub(super) fn new(text: &'a str, rules: Rules) -> Self {
+        let mut words = rules.words(text);
+        Self {
+            text,
+            next_word: words.next(),
+            words,
+            rules,
+        }
+    }
+}
+
+/// Whether a line break was lost between two words: they are glued, or an old system's separator
+/// stands for it.
+fn hides_line_break(word: &str, gap: &str, rest: &str) -> bool {
+    let is_glued = gap.is_empty()
+        && word.ends_with(char::is_lowercase)
+        && rest.starts_with(char::is_uppercase);
+    is_glued || gap.contains(['\u{1C}', '\u{1D}', '\u{1E}'])
 }
 
 impl Iterator for Sentences<'_> {
@@ -58,8 +76,11 @@ impl Iterator for Sentences<'_> {
             // "1." opens an item of a list; it is not a sentence.
             has_content = has_content || from_word.starts_with(char::is_alphabetic);
             let gap = self.text.get(word.end..next.start)?;
+            let rest = self.text.get(next.start..)?;
             if gap.contains(is_line_break)
-                || (has_content && ending.holds_before(gap, self.text.get(next.start..)?))
+                || (has_content && ending.holds_before(gap, rest))
+                || (self.rules >= Rules::V2
+                    && hides_line_break(self.text.get(word.clone())?, gap, rest))
             {
                 self.next_word = Some(next);
                 break;
@@ -185,18 +206,21 @@ mod tests {
     fn sentences_hold_exactly_the_words_of_any_text() {
         let parts = [
             "a", "Dr", "The", ".", ".", "!", " ", " ", "\n", "\"", "é", "\u{301}", "\u{200B}",
-            "👍", "4", "…",
+            "👍", "4", "…", "pool", "\u{1D}",
         ];
         let mut random = fastrand::Rng::with_seed(1);
         for _ in (0..3000).step_by(crate::CASE_STEP) {
             let text: String = (0..random.usize(..24))
                 .map(|_| parts[random.usize(..parts.len())])
                 .collect();
-            let by_sentence = sentences(&text).flat_map(|sentence| {
-                words(&text[sentence.clone()])
-                    .map(move |word| word.start + sentence.start..word.end + sentence.start)
-            });
-            assert!(by_sentence.eq(words(&text)), "{text:?}");
+            for rules in [Rules::V1, Rules::V2] {
+                let by_sentence = rules.sentences(&text).flat_map(|sentence| {
+                    rules
+                        .words(&text[sentence.clone()])
+                        .map(move |word| word.start + sentence.start..word.end + sentence.start)
+                });
+                assert!(by_sentence.eq(rules.words(&text)), "{text:?}");
+            }
         }
     }
 }

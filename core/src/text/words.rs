@@ -1,10 +1,13 @@
 //! Splits text into words.
 
+use super::Rules;
 use super::characters::{Role, role};
+use super::glue::is_glued;
 use core::ops::Range;
 use core::str::CharIndices;
 
-/// The words of `text`: each run of letters and digits, and each other visible character.
+/// The words of `text`: each run of letters and digits, and each other visible character. These
+/// are [`Rules::V1`]; [`Rules::words`] gives a model's own.
 ///
 /// ```
 /// let text = " Café's $4";
@@ -12,15 +15,25 @@ use core::str::CharIndices;
 /// assert!(words.eq(["Café", "'", "s", "$", "4"]));
 /// ```
 pub fn words(text: &str) -> Words<'_> {
-    Words {
-        characters: text.char_indices(),
-    }
+    Rules::V1.words(text)
 }
 
 /// The iterator that [`words`] returns.
 #[derive(Clone, Debug)]
 pub struct Words<'a> {
+    text: &'a str,
     characters: CharIndices<'a>,
+    rules: Rules,
+}
+
+impl<'a> Words<'a> {
+    pub(super) fn new(text: &'a str, rules: Rules) -> Self {
+        Self {
+            text,
+            characters: text.char_indices(),
+            rules,
+        }
+    }
 }
 
 impl Iterator for Words<'_> {
@@ -34,8 +47,17 @@ impl Iterator for Words<'_> {
             .find(|(_, role)| matches!(role, Role::Letter | Role::Single))?;
         let mut end = self.characters.offset();
         let mut ahead = self.characters.clone();
-        while let Some((_, character)) = ahead.next() {
+        let parts_more = self.rules >= Rules::V2;
+        while let Some((at, character)) = ahead.next() {
             match role(character) {
+                Role::Letter
+                    if character.is_uppercase()
+                        && parts_more
+                        && is_glued(&self.text[start..at], &self.text[at..]) =>
+                {
+                    break;
+                }
+                Role::Invisible if parts_more && character.is_control() => break,
                 Role::Letter if first == Role::Letter => end = ahead.offset(),
                 Role::Mark => end = ahead.offset(),
                 Role::Invisible => {}
@@ -72,6 +94,35 @@ mod tests {
             split("\u{FEFF}bat\u{AD}tery\u{200B}\r\n\0life\u{A0}!"),
             ["bat\u{AD}tery", "life", "!"]
         );
+    }
+
+    #[test]
+    fn the_second_rules_part_glued_words_and_keep_names_whole() {
+        for marked in [
+            "location|The",
+            "pool|Breakfast",
+            "Great|The",
+            "ok|We",
+            "good|I",
+            "screen\u{1D}|2",
+            "iPhone",
+            "MacBook",
+            "eBay",
+            "easyJet",
+            "macOS",
+            "McDonald",
+            "OneNote",
+            "SetItUp",
+            "bat\u{AD}tery",
+        ] {
+            let text = marked.replace('|', "");
+            let found = Rules::V2.words(&text).map(|range| &text[range]);
+            let expected = marked
+                .split('|')
+                .map(|word| word.trim_end_matches('\u{1D}'));
+            assert!(found.eq(expected), "{marked}");
+            assert_eq!(split(&text), [&text]);
+        }
     }
 
     #[test]

@@ -1,9 +1,10 @@
 //! A text and its labels, whatever format they came in.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
-use tagtone_core::{Aspect, Polarity};
+use tagtone_core::{Aspect, Opinion, Polarity};
 
-/// A text and its aspects.
+/// A text, its aspects and its opinions.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Labelled {
@@ -15,6 +16,12 @@ pub struct Labelled {
     pub spans: Vec<Span>,
     /// Its tokens' CCG categories, if the file has them.
     pub supertags: Vec<Supertag>,
+    /// Its opinions in order, or `None` if the file does not say which it has.
+    pub opinions: Option<Vec<LabelledOpinion>>,
+    /// Whether the file labels only opinions, so that an empty `spans` says nothing.
+    pub lacks_aspects: bool,
+    /// Whether the file, like ASTE-V2, leaves out every opinion that names no aspect.
+    pub lacks_implicit_aspects: bool,
 }
 
 impl Labelled {
@@ -25,13 +32,100 @@ impl Labelled {
             line,
             text,
             spans,
-            supertags: Vec::new(),
+            ..Self::default()
         }
+    }
+
+    pub(crate) fn with_opinions(self, mut opinions: Vec<LabelledOpinion>) -> Self {
+        let place =
+            |range: &Option<Range<usize>>| range.as_ref().map(|range| (range.start, range.end));
+        opinions.sort_by_cached_key(|opinion| {
+            (
+                place(&opinion.words),
+                place(&opinion.aspect),
+                opinion.polarity,
+                opinion.topic.clone(),
+            )
+        });
+        opinions.dedup();
+        Self {
+            opinions: Some(opinions),
+            ..self
+        }
+    }
+
+    /// Its aspects are those of its opinions, each with its commonest polarity.
+    pub(crate) fn of_opinions(line: usize, text: String, opinions: Vec<LabelledOpinion>) -> Self {
+        let mut verdicts = BTreeMap::<_, Vec<Polarity>>::new();
+        for opinion in &opinions {
+            if let Some(aspect) = &opinion.aspect {
+                verdicts
+                    .entry((aspect.start, aspect.end))
+                    .or_default()
+                    .push(opinion.polarity);
+            }
+        }
+        let spans = verdicts
+            .into_iter()
+            .filter_map(|((start, end), votes)| Some(Span::new(start..end, commonest(&votes)?)));
+        Self::new(line, text, spans.collect()).with_opinions(opinions)
     }
 
     /// The text of one of its spans.
     pub fn term(&self, span: &Span) -> &str {
         &self.text[span.range()]
+    }
+}
+
+/// The earliest wins a tie.
+fn commonest(votes: &[Polarity]) -> Option<Polarity> {
+    let counts =
+        Polarity::ALL.map(|polarity| votes.iter().filter(|&&vote| vote == polarity).count());
+    votes
+        .iter()
+        .rev()
+        .copied()
+        .max_by_key(|&vote| counts[vote as usize])
+}
+
+/// One praise or complaint, as a file labels it or as a model answers.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct LabelledOpinion {
+    /// The bytes of its words, or `None` if it is only implied.
+    pub words: Option<Range<usize>>,
+    /// The bytes of what it is about, or `None` if that is only implied.
+    pub aspect: Option<Range<usize>>,
+    /// The verdict.
+    pub polarity: Polarity,
+    /// Its topic or category, if the file has them.
+    pub topic: Option<String>,
+}
+
+impl LabelledOpinion {
+    /// An opinion of these parts.
+    pub fn new(
+        words: Option<Range<usize>>,
+        aspect: Option<Range<usize>>,
+        polarity: Polarity,
+        topic: Option<&str>,
+    ) -> Self {
+        let topic = topic
+            .map(str::trim)
+            .filter(|topic| !topic.is_empty())
+            .map(String::from);
+        Self {
+            words,
+            aspect,
+            polarity,
+            topic,
+        }
+    }
+
+    /// A model's answer, given the name of its topic.
+    pub fn answered(opinion: &Opinion, topic: &str) -> Self {
+        let aspect = opinion.aspect.map(|target| target.range());
+        Self::new(Some(opinion.range()), aspect, opinion.polarity, Some(topic))
     }
 }
 

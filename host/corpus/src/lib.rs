@@ -1,4 +1,4 @@
-//! Reads reviews labelled with aspects, and scores answers against them.
+//! Reads reviews labelled with aspects and opinions, and scores answers against them.
 //!
 //! ```
 //! use tagtone_corpus::{Score, parse};
@@ -15,12 +15,14 @@ mod error;
 mod file;
 mod formats;
 mod labelled;
+mod opinion_score;
 mod score;
 mod tokens;
 
 pub use error::{Error, Fault};
 pub use file::{MAX_FILE_BYTES, read, read_text};
 pub use formats::parse;
-pub use labelled::{Labelled, Span, Supertag};
+pub use labelled::{Labelled, LabelledOpinion, Span, Supertag};
+pub use opinion_score::OpinionScore;
 pub use score::{Measures, Score};
 pub use tokens::join_tokens;

@@ -26,6 +26,28 @@ fn leans_left(token: &str) -> bool {
             .all(|character| ".,;:!?)%".contains(character))
 }
 
+/// The bytes of the tokens from `start` to before `end`, or `None` for -1 and -1, which stand for
+/// something that is only implied. An empty span is taken to mean the same.
+pub(crate) fn token_span(
+    tokens: &[Range<usize>],
+    start: i64,
+    end: i64,
+) -> Result<Option<Range<usize>>, String> {
+    if start == end {
+        return Ok(None);
+    }
+    let span = || {
+        let chosen = tokens.get(usize::try_from(start).ok()?..usize::try_from(end).ok()?)?;
+        Some(chosen.first()?.start..chosen.last()?.end)
+    };
+    span().map(Some).ok_or_else(|| {
+        format!(
+            "{start} to {end} is not a span of the {} tokens",
+            tokens.len()
+        )
+    })
+}
+
 /// Finds each token in `text`, or gives `None` if the two differ in more than punctuation.
 /// A token of punctuation that the text lacks gets an empty range.
 pub(crate) fn locate_tokens(text: &str, tokens: &[&str]) -> Option<Vec<Range<usize>>> {

@@ -5,9 +5,10 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use tagtone_core::blob::Dimensions;
+use tagtone_core::blob::{Dimensions, MAX_TOPICS};
 
-const VERSION: u32 = 1;
+/// Version 2 adds opinions. Every recipe of version 1 is one of version 2 too.
+const VERSION: u32 = 2;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -17,20 +18,47 @@ pub struct Recipe {
     /// Test files beyond those of `sets`, whose sentences must stay out of training too.
     #[serde(default)]
     pub held_out: Vec<PathBuf>,
+    /// With these, the teacher and the students have opinion heads.
+    #[serde(default)]
+    pub topics: Vec<String>,
+    /// A blob whose answers teach students the aspects of sentences that have only opinions.
+    pub aspects_from: Option<PathBuf>,
     pub sets: BTreeMap<String, Set>,
     pub treebanks: Treebanks,
     #[serde(default)]
     pub corpus: BTreeMap<String, CorpusFile>,
-    pub supertagger: Tuning,
+    /// Needed only if the teacher learns supertags.
+    pub supertagger: Option<Tuning>,
     pub teacher: Tuning,
     pub students: BTreeMap<String, Student>,
     pub rounds: Vec<Round>,
+}
+
+/// A kind of label, and the head that learns it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Labels {
+    Aspects,
+    Opinions,
+}
+
+impl Labels {
+    pub const ALL: [Self; 2] = [Self::Aspects, Self::Opinions];
 }
 
 /// A labelled data set.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Set {
+    /// Which of its labels are learned and scored.
+    #[serde(default = "default_labels")]
+    pub labels: Vec<Labels>,
+    /// Whether it is left out, and not an error, if any of its files is missing.
+    #[serde(default)]
+    optional: bool,
+    /// How many made-up sentences of scores, emoji and negations it holds.
+    #[serde(default)]
+    pub patterns: usize,
     #[serde(default = "default_manner")]
     pub manner: String,
     #[serde(default = "one")]
@@ -82,6 +110,9 @@ impl Default for CorpusFile {
 #[serde(deny_unknown_fields)]
 pub struct Tuning {
     pub encoder: String,
+    /// Adapters to go on from.
+    #[serde(skip_serializing)]
+    pub start: Option<PathBuf>,
     /// Without it, the encoder's own weights are trained.
     pub adapter_rank: Option<i64>,
     #[serde(default)]
@@ -101,6 +132,17 @@ pub struct Student {
     pub copy_layers: bool,
     /// Not needed when `start` is a blob.
     pub shape: Option<Shape>,
+    /// For a blob whose pieces are to be chosen again, for this recipe's text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vocabulary: Option<Renewal>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Renewal {
+    pub size: usize,
+    /// A pretrained WordPiece encoder.
+    pub from: String,
 }
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -158,6 +200,9 @@ pub struct Round {
     /// The share of sentences made by joining two of the teacher's that have opposite polarities.
     #[serde(default)]
     pub joined_share: f64,
+    /// The share of sentences from `--soft-labels`. Without it they are drawn along with the teacher's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub supplied_share: Option<f64>,
     pub schedule: Schedule,
 }
 
@@ -184,6 +229,10 @@ fn default_manner() -> String {
     "review".into()
 }
 
+fn default_labels() -> Vec<Labels> {
+    vec![Labels::Aspects]
+}
+
 fn one() -> f64 {
     1.0
 }
@@ -196,6 +245,14 @@ impl Recipe {
             naming_file: path,
             data,
         };
+        recipe.sets.retain(|name, set| {
+            let mut files = [&set.train, &set.dev, &set.test].into_iter().flatten();
+            let missing =
+                files.find(|&file| set.optional && finder.file(&mut file.clone()).is_err());
+            missing
+                .inspect(|file| eprintln!("{name}: left out, since there is no {}", file.display()))
+                .is_none()
+        });
         let Treebanks {
             train, dev, test, ..
         } = &mut recipe.treebanks;
@@ -206,24 +263,31 @@ impl Recipe {
         for file in sets
             .chain([train, dev, test, &mut recipe.held_out])
             .flatten()
+            .chain(&mut recipe.aspects_from)
+            .chain(&mut recipe.teacher.start)
         {
             finder.file(file)?;
         }
-        let starts = recipe
-            .students
-            .values_mut()
-            .map(|student| &mut student.start);
-        starts
-            .chain([&mut recipe.supertagger.encoder, &mut recipe.teacher.encoder])
-            .for_each(|model| finder.model(model));
+        for Student {
+            start, vocabulary, ..
+        } in recipe.students.values_mut()
+        {
+            finder.model(start);
+            vocabulary
+                .iter_mut()
+                .for_each(|renewal| finder.model(&mut renewal.from));
+        }
+        for tuning in recipe.supertagger.iter_mut().chain([&mut recipe.teacher]) {
+            finder.model(&mut tuning.encoder);
+        }
         Ok(recipe)
     }
 
     fn parse(text: &str) -> Result<Self> {
         let recipe: Self = toml::from_str(text)?;
         ensure!(
-            recipe.version == VERSION,
-            "version {} is unknown: this trainer reads {VERSION}",
+            (1..=VERSION).contains(&recipe.version),
+            "version {} is unknown: this trainer reads 1 to {VERSION}",
             recipe.version
         );
         let weights = recipe
@@ -240,12 +304,26 @@ impl Recipe {
             recipe.corpus.values().all(|file| file.candidates > 0),
             "candidates must be at least 1"
         );
-        recipe
-            .supertagger
-            .schedule
-            .check()
-            .context("[supertagger]")?;
-        recipe.teacher.schedule.check().context("[teacher]")?;
+        ensure!(
+            recipe.topics.len() <= MAX_TOPICS,
+            "there are more than {MAX_TOPICS} topics"
+        );
+        for (name, set) in &recipe.sets {
+            ensure!(
+                !(recipe.topics.is_empty() && set.labels.contains(&Labels::Opinions)),
+                "[sets.{name}] has opinions, so the recipe needs topics"
+            );
+        }
+        if let Some(supertagger) = &recipe.supertagger {
+            ensure!(
+                supertagger.start.is_none(),
+                "[supertagger]: only the teacher takes a start"
+            );
+            supertagger.schedule.check().context("[supertagger]")?;
+        }
+        if !recipe.teacher.is_ready_made() {
+            recipe.teacher.schedule.check().context("[teacher]")?;
+        }
         for (name, student) in &recipe.students {
             if let Some(shape) = student.shape {
                 shape
@@ -268,12 +346,15 @@ impl Recipe {
             "there is no [students.{}]",
             round.student
         );
+        let supplied_share = round.supplied_share.unwrap_or(0.0);
         ensure!(
             round.gold_share > 0.0
                 && round.treebank_share >= 0.0
                 && round.joined_share >= 0.0
-                && round.gold_share + round.treebank_share + round.joined_share <= 1.0,
-            "gold_share must be above 0, and add up with treebank_share and joined_share to at most 1"
+                && supplied_share >= 0.0
+                && round.gold_share + round.treebank_share + round.joined_share + supplied_share
+                    <= 1.0,
+            "gold_share must be above 0, and add up with the treebank, joined and supplied shares to at most 1"
         );
         ensure!(
             (0.0..=1.0).contains(&round.recased_share),
@@ -297,6 +378,13 @@ impl Recipe {
             .filter(|other| &other.student == student)
             .count();
         format!("{student}-{number}")
+    }
+}
+
+impl Tuning {
+    /// Whether it is its start, with no more training.
+    pub fn is_ready_made(&self) -> bool {
+        self.start.is_some() && self.schedule.sentences == 0
     }
 }
 
@@ -337,7 +425,7 @@ mod tests {
 
     #[test]
     fn rounds_are_named_and_chained_by_student() {
-        let recipe = Recipe::parse(include_str!("../../../models/recipes/default.toml")).unwrap();
+        let recipe = Recipe::parse(include_str!("../../../models/recipes/aspects.toml")).unwrap();
         let second = (0..recipe.rounds.len())
             .find(|&round| recipe.round_name(round) == "nano-2")
             .unwrap();
@@ -349,7 +437,7 @@ mod tests {
 
     #[test]
     fn mistakes_are_named() {
-        assert!(refusal("version = 1", "version = 2").contains("version 2 is unknown"));
+        assert!(refusal("version = 2", "version = 3").contains("version 3 is unknown"));
         assert!(refusal("warm_up", "warmup").contains("unknown field `warmup`"));
         assert!(
             refusal("student = \"quick\"", "student = \"quack\"")

@@ -2,7 +2,7 @@ use fastrand::Rng;
 use tagtone_core::blob::Dimensions;
 use tagtone_core::text::words;
 use tagtone_core::{Analyzer, Blob, Error, Event, Input, Kernel, Network, Options};
-use tagtone_tests::{TOY, random_blob, random_text};
+use tagtone_tests::{TOY, random_blob, random_opinion_blob, random_text};
 
 use crate::{Answer, distance, for_each_network, read, read_one};
 
@@ -24,8 +24,12 @@ fn an_answer_depends_on_neither_its_neighbours_nor_the_options() {
         .collect();
     let inputs: Vec<_> = texts.iter().map(|text| Input::Text(text)).collect();
     let plain = Options::default();
-    for dimensions in [TOY, WIDE] {
-        for_each_network(&random_blob(dimensions, 1), |network| {
+    for bytes in [
+        random_blob(TOY, 1),
+        random_opinion_blob(TOY, 1),
+        random_opinion_blob(WIDE, 1),
+    ] {
+        for_each_network(&bytes, |network| {
             let alone: Vec<_> = texts.iter().map(|text| read_one(network, text)).collect();
             assert!(alone.iter().any(|answer| !answer.aspects.is_empty()));
             for options in [plain, plain.explain(true), plain.low_memory(true)] {

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use tagtone_core::blob::{Dimensions, Layout};
 use tagtone_core::{Analyzer, Blob, Error, Event, Input, Kernel, Network, Options};
-use tagtone_tests::{TOY, random_blob, random_text};
+use tagtone_tests::{TOY, random_blob, random_opinion_blob, random_text};
 
 use crate::{distance, read, read_one};
 
@@ -22,7 +22,7 @@ const SHAPES: [Dimensions; 2] = [
     },
 ];
 
-fn pack(bytes: &[u8]) -> Vec<u8> {
+pub fn pack(bytes: &[u8]) -> Vec<u8> {
     let blob = Blob::parse(bytes).unwrap();
     let mut packed = vec![0xFF; blob.packed_size()];
     assert_eq!(blob.pack(&mut packed), Ok(packed.len()));
@@ -73,7 +73,7 @@ fn neither_its_address_nor_the_options_change_an_answer() {
     let texts: Vec<_> = (0..12).map(|index| random_text(rng, 5 * index)).collect();
     let inputs: Vec<_> = texts.iter().map(|text| Input::Text(text)).collect();
     for dimensions in SHAPES {
-        let packed = pack(&random_blob(dimensions, 4));
+        let packed = pack(&random_opinion_blob(dimensions, 4));
         let shifted = [&[0][..], &packed].concat();
         let alone: Vec<_> = texts
             .iter()

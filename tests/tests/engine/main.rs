@@ -3,19 +3,21 @@
 mod allocation;
 mod analyzer;
 mod int8_blob;
+mod opinions;
 mod serial;
 mod stored_blob;
 mod tokenizer;
 
 use std::ops::Range;
 
-use tagtone_core::{Analyzer, Aspect, Blob, Event, Input, Kernel, Network, Options};
+use tagtone_core::{Analyzer, Aspect, Blob, Event, Input, Kernel, Network, Opinion, Options};
 
 /// All that an analyzer reports of one input.
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Answer {
     words: Vec<(Range<usize>, [f32; 7])>,
     aspects: Vec<Aspect>,
+    opinions: Vec<Opinion>,
 }
 
 fn read(network: &Network<'_>, options: Options, inputs: &[Input<'_>]) -> Vec<Answer> {
@@ -26,6 +28,7 @@ fn read(network: &Network<'_>, options: Options, inputs: &[Input<'_>]) -> Vec<An
     analyzer.read(inputs.iter().copied(), |index, event| match event {
         Event::Word(word) => answers[index].words.push((word.range(), *word.logits())),
         Event::Aspect(aspect) => answers[index].aspects.push(aspect),
+        Event::Opinion(opinion) => answers[index].opinions.push(opinion),
         _ => unreachable!(),
     });
     answers

@@ -1,11 +1,15 @@
-//! A blob written once in format version 1, which every later Tagtone must read the same.
+//! A blob written once in each format, which every later Tagtone must read the same.
 
 use tagtone_core::{Blob, Kernel, Network};
 
+use crate::int8_blob::pack;
 use crate::read_one;
 
 const BLOB: &[u8] = include_bytes!("../../fixtures/format-1/toy.tagtone");
 const LOGITS: &str = include_str!("../../fixtures/format-1/logits.json");
+const BLOB_2: &[u8] = include_bytes!("../../fixtures/format-2/toy.tagtone");
+const PACKED_2: &[u8] = include_bytes!("../../fixtures/format-2/toy-int8.tagtone");
+const OPINIONS: &str = include_str!("../../fixtures/format-2/opinions.txt");
 const TEXT: &str = "The Café's PIZZA is great, but staffing is rude!";
 
 #[test]
@@ -32,4 +36,30 @@ fn the_writer_still_gives_the_stored_bytes() {
     let values = |tensor| blob.tensor(tensor).iter().map(|half| half.to_f32());
     blob.metadata().write(&mut written, values).unwrap();
     assert!(written == BLOB);
+}
+
+#[test]
+fn a_version_2_blob_gives_its_stored_opinions() {
+    let blob = Blob::parse(BLOB_2).unwrap();
+    let (text, stored) = OPINIONS.split_once('\n').unwrap();
+    for kernel in Kernel::available() {
+        let found = read_one(&Network::in_place(blob.clone(), kernel), text).opinions;
+        let lines = found.iter().map(|opinion| {
+            let aspect = opinion.aspect.map_or("", |aspect| &text[aspect.range()]);
+            let topic = blob.topics().get(opinion.topic).unwrap();
+            let (words, polarity, confidence) =
+                (&text[opinion.range()], opinion.polarity, opinion.confidence);
+            format!("{aspect}|{words}|{polarity}|{topic}|{confidence:.2}\n")
+        });
+        assert_eq!(String::from_iter(lines), stored, "{kernel:?}");
+    }
+}
+
+#[test]
+fn writing_and_packing_still_give_the_stored_bytes_of_version_2() {
+    let blob = Blob::parse(BLOB_2).unwrap();
+    let mut written = vec![0; BLOB_2.len()];
+    let values = |tensor| blob.tensor(tensor).iter().map(|half| half.to_f32());
+    blob.contents().write(&mut written, values).unwrap();
+    assert!(written == BLOB_2 && pack(BLOB_2) == PACKED_2);
 }

@@ -12,7 +12,7 @@ mod product;
 mod self_test;
 
 pub(crate) use attention::spare_lines;
-pub(crate) use product::{Int8Rows, MultiplyInPlace};
+pub(crate) use product::MultiplyInPlace;
 
 use bytemuck::{must_cast_mut, must_cast_ref};
 

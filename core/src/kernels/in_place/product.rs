@@ -3,56 +3,10 @@
 use bytemuck::cast_slice_mut;
 
 use super::{InPlaceTask, Loops, ROWS, Sums, Tile};
-use crate::blob::Half;
-use crate::kernels::int8::step;
 use crate::kernels::portable::Portable;
 use crate::kernels::simd::{Simd, widen_line};
 use crate::kernels::{Exit, LANES, Line, Quantize, QuantizedLine, lines};
-
-/// A matrix in int8, with a row for each output.
-#[derive(Clone, Copy)]
-pub(crate) struct Int8Rows<'a> {
-    /// Each row is padded with zeros to whole lines.
-    pub(crate) weights: &'a [QuantizedLine],
-    /// For each row, what one step is worth: a little-endian `f32`.
-    pub(crate) scales: &'a [[u8; 4]],
-    pub(crate) columns: usize,
-}
-
-impl Int8Rows<'_> {
-    /// Rounds one row as every int8 kernel does, and gives its scale.
-    pub(crate) fn quantize(row: &[Half], out: &mut [QuantizedLine]) -> [u8; 4] {
-        let largest = row
-            .iter()
-            .map(|half| half.to_f32().abs())
-            .fold(0.0, f32::max);
-        let (scale, inverse) = step(largest);
-        for (line, out) in out.iter_mut().enumerate() {
-            *out =
-                Portable.quantize(widen_line(Portable, row, line).map(|weight| weight * inverse));
-        }
-        scale.to_le_bytes()
-    }
-
-    /// The `index`th of so many equal runs of rows.
-    pub(crate) fn part(self, index: usize, parts: usize) -> Self {
-        let (rows, stride) = (self.scales.len() / parts, lines(self.columns));
-        Self {
-            weights: &self.weights[index * rows * stride..][..rows * stride],
-            scales: &self.scales[index * rows..][..rows],
-            ..self
-        }
-    }
-
-    /// One row as floats, which quantise back to the same bytes.
-    pub(crate) fn widen(self, row: usize, out: &mut [Line]) {
-        let scale = f32::from_le_bytes(self.scales[row]);
-        let weights = self.weights[row * lines(self.columns)..].as_flattened();
-        for (out, &weight) in out.as_flattened_mut().iter_mut().zip(weights) {
-            *out = f32::from(weight) * scale;
-        }
-    }
-}
+use crate::numbers::{Half, Int8Rows, step};
 
 impl InPlaceTask for Quantize<'_> {
     #[inline(never)]

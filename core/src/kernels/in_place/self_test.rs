@@ -1,12 +1,13 @@
 //! Plain `f64` oracles that need no allocator, so that a board faces the same test as the host.
 
-use super::{Int8Rows, MultiplyInPlace};
+use super::MultiplyInPlace;
 use crate::Error;
 use crate::arena::Arena;
-use crate::blob::Half;
 use crate::kernels::{
     AddHalves, Attend, Exit, Kernel, LANES, Line, Quantize, QuantizedLine, lines,
 };
+use crate::numbers::Half;
+use crate::numbers::Int8Rows;
 
 const SIZES: [usize; 6] = [1, 5, 16, 17, 48, 70];
 const MOST_COLUMNS: usize = 70;

@@ -1,30 +1,53 @@
 //! The formats of labelled text, each told by its first line.
 
+mod acos;
+mod asqp;
 mod columns;
 mod json_lines;
+mod memd;
 mod offsets;
+mod pyabsa;
 mod semeval;
 mod tagged_lines;
 mod tags;
+mod terms;
 mod triplets;
 
 use crate::{Fault, Labelled};
 
-/// Parses SemEval XML, JSON lines, tagged lines, DMASTE's triplets or CoNLL columns.
+/// Parses JSON lines, SemEval's and OATS's XML, tagged lines, CoNLL columns, ASTE's and DMASTE's
+/// triplets, the quads of ACOS, ASQP and MEMD, or either of PyABSA's formats.
 pub fn parse(text: &str) -> Result<Vec<Labelled>, Fault> {
     let first = text.trim_start().lines().next().unwrap_or_default();
-    let labels = first
-        .split_once(SEPARATOR)
-        .map(|(_, labels)| labels.trim_start());
-    match labels {
-        _ if first.starts_with("{\"") || first.starts_with("{ \"") => {
-            parse_lines(text, json_lines::parse)
-        }
-        Some(labels) if labels.starts_with("[(") || labels.starts_with("[]") => {
-            parse_lines(text, triplets::parse)
+    let opens = |text: &str, outer: char, inner: char| {
+        text.trim_start()
+            .strip_prefix(outer)
+            .is_some_and(|rest| rest.trim_start().starts_with(inner))
+    };
+    let all_labels = text
+        .lines()
+        .filter_map(|line| Some(line.split_once(SEPARATOR)?.1));
+    match first.split_once(SEPARATOR).map(|(_, labels)| labels) {
+        _ if opens(first, '{', '"') => parse_lines(text, json_lines::parse),
+        _ if opens(text, '[', '{') => memd::parse(text),
+        Some(labels)
+            if ['(', '[', ']']
+                .into_iter()
+                .any(|inner| opens(labels, '[', inner)) =>
+        {
+            match all_labels
+                .into_iter()
+                .find(|labels| !opens(labels, '[', ']'))
+            {
+                Some(labels) if asqp::is_spelled_out(labels) => parse_lines(text, asqp::parse),
+                _ => triplets::parse(text),
+            }
         }
         Some(_) => parse_lines(text, tagged_lines::parse),
+        None if first.contains(pyabsa::PLACEHOLDER) => pyabsa::parse_three_lines(text),
         None if first.starts_with('<') && first.contains('>') => semeval::parse(text),
+        None if acos::has_quad(first) => parse_lines(text, acos::parse),
+        None if pyabsa::is_column_line(first) => pyabsa::parse_columns(text),
         None => columns::parse(text),
     }
 }

@@ -1,9 +1,13 @@
 //! SemEval XML: `aspectTerm` elements as in 2014, or `Opinion` elements as in 2015 and 2016.
+//! OATS adds each opinion's words to those.
 
 use super::offsets::Indexed;
 use super::tags::parse_polarity;
-use crate::{Fault, Labelled, Span};
+use super::terms::{is_implied, nearest, places};
+use crate::{Fault, Labelled, LabelledOpinion, Span};
 use roxmltree::{Document, Node};
+
+const WORDS: &str = "opinion_phrase";
 
 pub(super) fn parse(xml: &str) -> Result<Vec<Labelled>, Fault> {
     let declared = xml.trim_start();
@@ -17,6 +21,7 @@ pub(super) fn parse(xml: &str) -> Result<Vec<Labelled>, Fault> {
     let line_of =
         |node: Node| 1 + blank_lines + line_feeds.partition_point(|&at| at < node.range().start);
 
+    let has_words = document.descendants().any(|node| node.has_attribute(WORDS));
     let mut records = Vec::new();
     for sentence in document
         .descendants()
@@ -32,38 +37,62 @@ pub(super) fn parse(xml: &str) -> Result<Vec<Labelled>, Fault> {
             .text()
             .unwrap_or_default();
         let indexed = Indexed::new(text);
-        let mut spans = Vec::new();
+        let mut opinions = Vec::new();
         for node in sentence.descendants() {
-            spans.extend(span(node, &indexed).map_err(|cause| Fault {
+            opinions.extend(opinion(node, text, &indexed).map_err(|cause| Fault {
                 line: line_of(node),
                 cause,
             })?);
         }
-        let mut labelled = Labelled::new(line, text.to_owned(), spans);
+        let spans = opinions
+            .iter()
+            .filter_map(|opinion| Some(Span::new(opinion.aspect.clone()?, opinion.polarity)));
+        let mut labelled = Labelled::new(line, text.to_owned(), spans.collect());
         drop_conflicts(&mut labelled.spans);
-        records.push(labelled);
+        records.push(if has_words {
+            labelled.with_opinions(opinions)
+        } else {
+            labelled
+        });
     }
     Ok(records)
 }
 
-fn span(node: Node, text: &Indexed) -> Result<Option<Span>, String> {
+fn opinion(node: Node, text: &str, indexed: &Indexed) -> Result<Option<LabelledOpinion>, String> {
     let attribute = |name: &str| {
         node.attribute(name)
             .ok_or_else(|| format!("<{}> has no {name}", node.tag_name().name()))
     };
     let offset = |name: &str| {
-        attribute(name)?
-            .trim()
-            .parse::<usize>()
-            .map_err(|_| format!("{name} is not a whole number"))
+        (node
+            .attribute(format!("target_{name}").as_str())
+            .map_or_else(|| attribute(name), Ok)?)
+        .trim()
+        .parse::<usize>()
+        .map_err(|_| format!("{name} is not a whole number"))
     };
     let term = match node.tag_name().name() {
-        "aspectTerm" => attribute("term")?,
-        "Opinion" if attribute("target")? != "NULL" => attribute("target")?,
+        "aspectTerm" => Some(attribute("term")?),
+        "Opinion" => Some(attribute("target")?).filter(|&target| target != "NULL"),
         _ => return Ok(None),
     };
-    let range = text.bytes_of(term, offset("from")?..offset("to")?)?;
-    Ok(parse_polarity(attribute("polarity")?)?.map(|polarity| Span::new(range, polarity)))
+    let aspect = term
+        .map(|term| indexed.bytes_of(term, offset("from")?..offset("to")?))
+        .transpose()?;
+    let words = node
+        .attribute(WORDS)
+        .filter(|words| !is_implied(words))
+        .map(|words| {
+            nearest(&places(text, words), aspect.as_ref())
+                .ok_or_else(|| format!("{words:?} is not in the text"))
+        });
+    let words = words.transpose()?;
+    if aspect.is_none() && !node.has_attribute("polarity") {
+        return Ok(None);
+    }
+    let polarity = parse_polarity(attribute("polarity")?)?;
+    Ok(polarity
+        .map(|polarity| LabelledOpinion::new(words, aspect, polarity, node.attribute("category"))))
 }
 
 /// A term with opinions of two polarities is what 2014 calls `conflict`.

@@ -1,8 +1,10 @@
 //! The labelled sets of a recipe.
 
 use super::held_out::HeldOut;
+use super::patterns;
 use super::sentence::Sentence;
-use crate::recipe::Recipe;
+use super::stance::Said;
+use crate::recipe::{Labels, Recipe, Set};
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 use tagtone_corpus::Labelled;
@@ -13,6 +15,7 @@ pub struct GoldSet {
     pub weight: f64,
     pub student_weight: f64,
     pub calibrates: bool,
+    pub labels: Vec<Labels>,
     pub train: Vec<Sentence>,
     pub dev: Vec<Labelled>,
     pub test: Vec<Labelled>,
@@ -35,6 +38,7 @@ pub fn read(recipe: &Recipe) -> Result<(Vec<GoldSet>, HeldOut)> {
             manner: set.manner.clone(),
             weight: set.weight,
             calibrates: set.calibrates,
+            labels: set.labels.clone(),
             student_weight: set.student_weight.unwrap_or(set.weight),
             train: Vec::new(),
             dev,
@@ -45,9 +49,16 @@ pub fn read(recipe: &Recipe) -> Result<(Vec<GoldSet>, HeldOut)> {
         let records = read_all(&files.train)?;
         set.train = records
             .iter()
-            .flat_map(|record| Sentence::labelled(record).split())
+            .flat_map(|record| sentence(record, files, &recipe.topics).split())
+            .chain(patterns::make(files.patterns, &recipe.topics, recipe.seed))
+            .filter(|sentence| !(sentence.labels.is_empty() && sentence.stances.is_empty()))
             .collect();
         let read = set.train.len();
+        ensure!(
+            read > 0 || records.is_empty(),
+            "the files of [sets.{}] have none of the labels that it names",
+            set.name
+        );
         set.train.retain(|sentence| !held_out.holds(&sentence.text));
         if read > 0 {
             eprintln!(
@@ -60,10 +71,22 @@ pub fn read(recipe: &Recipe) -> Result<(Vec<GoldSet>, HeldOut)> {
     }
     ensure!(
         sets.iter()
-            .any(|set| set.weight > 0.0 && !set.train.is_empty()),
+            .any(|set| set.weight + set.student_weight > 0.0 && !set.train.is_empty()),
         "no set has sentences to train on"
     );
     Ok((sets, held_out))
+}
+
+/// A record with those of its labels that its set teaches.
+fn sentence(record: &Labelled, set: &Set, topics: &[String]) -> Sentence {
+    let sentence = match set.labels.contains(&Labels::Aspects) {
+        true => Sentence::labelled(record),
+        false => Sentence::new(&record.text),
+    };
+    match Said::all(record, topics).filter(|_| set.labels.contains(&Labels::Opinions)) {
+        Some(opinions) => sentence.with_opinions(&opinions),
+        None => sentence,
+    }
 }
 
 fn read_all(paths: &[PathBuf]) -> Result<Vec<Labelled>> {

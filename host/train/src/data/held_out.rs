@@ -1,7 +1,7 @@
 //! The sentences that nothing may be trained on.
 
+use super::sentence::RULES;
 use std::collections::HashSet;
-use tagtone_core::text::sentences;
 
 /// Compares by lower-cased letters and digits, since the sets differ in spacing and punctuation.
 #[derive(Default)]
@@ -28,7 +28,8 @@ impl HeldOut {
 }
 
 fn forms(text: &str) -> impl Iterator<Item = String> {
-    let parts = sentences(text)
+    let parts = RULES
+        .sentences(text)
         .map(|range| &text[range])
         .filter(move |part| part.len() < text.len());
     parts

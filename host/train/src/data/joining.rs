@@ -2,6 +2,7 @@
 //! would otherwise learn to give every aspect the tone of the whole.
 
 use super::sentence::{OUTSIDE, Sentence};
+use super::stance::Stance;
 use fastrand::Rng;
 use std::collections::BTreeMap;
 use tagtone_core::Polarity;
@@ -21,6 +22,9 @@ const LINKS: [&str; 10] = [
     ", yet ",
     " while ",
 ];
+
+/// The share of joined sentences that run on with no link or punctuation at all, as some people type.
+const RUN_ON_SHARE: f64 = 0.3;
 
 /// `count` sentences, or none if no topic has both kinds. Both halves of each are on one topic.
 pub fn join_opposites<'a>(
@@ -42,20 +46,31 @@ pub fn join_opposites<'a>(
         .collect();
     let join = |_| {
         let &(complaint, praises) = random.choice(&complaints)?;
-        let mut halves = [complaint, random.choice(praises)?];
-        random.shuffle(&mut halves);
-        let mut joined = halves[0].clone();
-        append(&mut joined, &plain(random.choice(LINKS)?));
-        append(&mut joined, &uncapitalized(halves[1]));
-        if random.u8(..4) > 0 {
-            append(&mut joined, &plain("."));
+        let mut clauses = vec![complaint, random.choice(praises)?];
+        let runs_on = random.f64() < RUN_ON_SHARE;
+        if runs_on && random.bool() {
+            clauses.push(random.choice(praises)?);
+        }
+        random.shuffle(&mut clauses);
+        let mut joined = clauses[0].clone();
+        for clause in &clauses[1..] {
+            append_plain(
+                &mut joined,
+                if runs_on { " " } else { random.choice(LINKS)? },
+            );
+            append(&mut joined, &uncapitalized(clause));
+        }
+        if runs_on && random.bool() {
+            joined.text.make_ascii_lowercase();
+        } else if random.u8(..4) > 0 {
+            append_plain(&mut joined, ".");
         }
         Some(joined)
     };
     (0..count).filter_map(join).collect()
 }
 
-/// A short sentence without its closing punctuation, if its aspects are all praised or all faulted.
+/// A short sentence without its closing punctuation, if it only praises or only faults.
 fn clause(sentence: &Sentence) -> Option<(bool, Sentence)> {
     let last = sentence
         .words
@@ -63,16 +78,20 @@ fn clause(sentence: &Sentence) -> Option<(bool, Sentence)> {
         .rposition(|word| sentence.text[word.clone()].contains(char::is_alphanumeric))
         .filter(|&last| last < LONGEST_CLAUSE)?;
     let clause = sentence.part(0..last + 1);
-    let spans = clause.spans();
-    let polarity = spans.first()?.polarity;
-    (polarity != Polarity::Neutral && spans.iter().all(|span| span.polarity == polarity))
+    let polarities: Vec<_> = match clause.stances.is_empty() {
+        true => clause.spans().iter().map(|span| span.polarity).collect(),
+        false => clause.opinions().iter().map(|said| said.polarity).collect(),
+    };
+    let &polarity = polarities.first()?;
+    (polarity != Polarity::Neutral && polarities.iter().all(|&other| other == polarity))
         .then_some((polarity == Polarity::Positive, clause))
 }
 
-fn plain(text: &str) -> Sentence {
-    let mut sentence = Sentence::new(text);
-    sentence.labels = vec![OUTSIDE; sentence.words.len()];
-    sentence
+fn append_plain(sentence: &mut Sentence, text: &str) {
+    let mut plain = Sentence::new(text);
+    plain.labels = vec![OUTSIDE; plain.words.len()];
+    plain.stances = vec![Stance::NONE; plain.words.len()];
+    append(sentence, &plain);
 }
 
 /// "I" and words in capitals stay as they are.
@@ -92,6 +111,14 @@ fn append(sentence: &mut Sentence, more: &Sentence) {
         .extend(moved.map(|word| word.start + shift..word.end + shift));
     sentence.text += &more.text;
     sentence.labels.extend(&more.labels);
+    sentence.stances.extend_from_slice(&more.stances);
+    // What is not known of every part is not known of the whole.
+    if sentence.labels.len() < sentence.words.len() {
+        sentence.labels.clear();
+    }
+    if sentence.stances.len() < sentence.words.len() {
+        sentence.stances.clear();
+    }
 }
 
 #[cfg(test)]
@@ -117,6 +144,7 @@ mod tests {
             let mut terms =
                 Vec::from_iter(spans.map(|span| (&sentence.text[span.range()], span.polarity)));
             terms.sort_by_key(|&(term, _)| term);
+            terms.dedup();
             assert_eq!(
                 terms,
                 [
@@ -125,7 +153,11 @@ mod tests {
                 ]
             );
         }
-        for text in ["Good tea, bad ice cream.", "Bad ice cream but good tea."] {
+        for text in [
+            "Good tea, bad ice cream.",
+            "Bad ice cream but good tea.",
+            "good tea bad ice cream",
+        ] {
             assert!(joined.iter().any(|sentence| sentence.text == text));
         }
     }

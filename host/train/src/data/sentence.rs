@@ -1,12 +1,22 @@
 //! The unit of training: text in `core`'s words, with whatever is known about each.
 
+use super::stance::Stance;
 use serde::Serialize;
 use std::ops::Range;
+use tagtone_core::Polarity;
 use tagtone_core::decode::{Calibration, Decoder, Probabilities, label_index};
-use tagtone_core::text::{sentences, words};
+use tagtone_core::text::Rules;
 use tagtone_corpus::{Labelled, Span};
 
 pub const OUTSIDE: Probabilities = [1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+
+/// How every model that is trained here has its text split.
+pub const RULES: Rules = Rules::V2;
+
+/// Certainty that a word begins or continues a span.
+pub fn label(polarity: Polarity, begins: bool) -> Probabilities {
+    std::array::from_fn(|index| f32::from(index == label_index(polarity, begins)))
+}
 
 /// What is known of a word's CCG category.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -26,31 +36,45 @@ pub struct Sentence {
     pub labels: Vec<Probabilities>,
     /// One for each word, or none at all.
     pub supertags: Vec<Supertag>,
+    /// One for each word, or none at all.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stances: Vec<Stance>,
 }
 
 impl Sentence {
     pub fn new(text: &str) -> Self {
         Self {
             text: text.into(),
-            words: words(text).collect(),
+            words: RULES.words(text).collect(),
             labels: Vec::new(),
             supertags: Vec::new(),
+            stances: Vec::new(),
         }
     }
 
     pub fn labelled(record: &Labelled) -> Self {
-        Self::new(&record.text).with_spans(&record.spans)
+        match record.lacks_aspects {
+            true => Self::new(&record.text),
+            false => Self::new(&record.text).with_spans(&record.spans),
+        }
+    }
+
+    pub fn words_touching(&self, bytes: &Range<usize>) -> Range<usize> {
+        let first = self.words.partition_point(|word| word.end <= bytes.start);
+        first
+            ..self
+                .words
+                .partition_point(|word| word.start < bytes.end)
+                .max(first)
     }
 
     /// Labels each word that a span touches, and the others as outside.
     pub fn with_spans(mut self, spans: &[Span]) -> Self {
         self.labels = vec![OUTSIDE; self.words.len()];
         for span in spans {
-            let first = self.words.partition_point(|word| word.end <= span.start);
-            let end = self.words.partition_point(|word| word.start < span.end);
-            for index in first..end {
-                self.labels[index] = Probabilities::default();
-                self.labels[index][label_index(span.polarity, index == first)] = 1.0;
+            let words = self.words_touching(&span.range());
+            for index in words.clone() {
+                self.labels[index] = label(span.polarity, index == words.start);
             }
         }
         self
@@ -92,6 +116,12 @@ impl Sentence {
     /// Some of its words, at least one, as a sentence of their own.
     pub fn part(&self, words: Range<usize>) -> Self {
         let start = self.words[words.start].start;
+        let mut stances = self.stances.get(words.clone()).unwrap_or_default().to_vec();
+        for (index, stance) in (0..).zip(&mut stances) {
+            stance
+                .links
+                .retain(|(offset, _)| (0..words.len() as i32).contains(&(index + offset)));
+        }
         Self {
             text: self.text[start..self.words[words.end - 1].end].into(),
             words: self.words[words.clone()]
@@ -100,13 +130,15 @@ impl Sentence {
                 .collect(),
             labels: self.labels.get(words.clone()).unwrap_or_default().into(),
             supertags: self.supertags.get(words).unwrap_or_default().into(),
+            stances,
         }
     }
 
     /// Splits a text of several sentences as `core` will when it runs the model.
     pub fn split(&self) -> Vec<Self> {
         let words_before = |byte| self.words.partition_point(|word| word.start < byte);
-        sentences(&self.text)
+        RULES
+            .sentences(&self.text)
             .map(|range| words_before(range.start)..words_before(range.end))
             .filter(|words| !words.is_empty())
             .map(|words| self.part(words))
@@ -117,7 +149,6 @@ impl Sentence {
 #[cfg(test)]
 pub mod tests {
     use super::*;
-    use tagtone_core::Polarity;
 
     pub fn tagged(line: &str) -> Sentence {
         Sentence::labelled(&tagtone_corpus::parse(line).unwrap()[0])

@@ -2,15 +2,17 @@
 
 use super::corpus::{Corpus, Place};
 use super::sentence::{OUTSIDE, Sentence};
+use super::stance::{FAINT, Stance};
 use crate::cache;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
+use tagtone_core::decode::Probabilities;
 
-const VERSION: u32 = 1;
-
-/// A word that is outside any aspect with more than this probability is not stored.
-const SURELY_OUTSIDE: f32 = 0.98;
+/// Version 2 adds `opinions`, and may leave out `words`.
+const VERSION: u32 = 2;
 
 #[derive(Deserialize, Serialize)]
 struct Record {
@@ -19,14 +21,30 @@ struct Record {
     file: String,
     line: usize,
     /// Start and end in characters, then the percentage of each label but O.
-    words: Vec<[usize; 8]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    words: Option<Vec<[usize; 8]>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opinions: Option<Vec<StoredStance>>,
+}
+
+/// A word that may be in an opinion or its target. Places are in characters, and chances in percent.
+#[derive(Deserialize, Serialize)]
+struct StoredStance {
+    at: [usize; 2],
+    opinion: [usize; 6],
+    target: [usize; 6],
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    topics: BTreeMap<String, usize>,
+    /// Where each word that it may be about starts, and the chance.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    links: Vec<[usize; 2]>,
 }
 
 fn first_version() -> u32 {
     1
 }
 
-pub fn read(path: &Path, corpus: &Corpus) -> Result<Vec<(Place, Sentence)>> {
+pub fn read(path: &Path, corpus: &Corpus, topics: &[String]) -> Result<Vec<(Place, Sentence)>> {
     let text = tagtone_corpus::read_text(path)?;
     let lines = text
         .lines()
@@ -34,21 +52,26 @@ pub fn read(path: &Path, corpus: &Corpus) -> Result<Vec<(Place, Sentence)>> {
         .filter(|(line, _)| !line.trim().is_empty());
     lines
         .map(|(line, number)| {
-            parse(line, corpus).with_context(|| format!("{}:{number}", path.display()))
+            parse(line, corpus, topics).with_context(|| format!("{}:{number}", path.display()))
         })
         .collect()
 }
 
-fn parse(json: &str, corpus: &Corpus) -> Result<(Place, Sentence)> {
+fn parse(json: &str, corpus: &Corpus, topics: &[String]) -> Result<(Place, Sentence)> {
     let Record {
         version,
         file: name,
         line,
         words,
+        opinions,
     } = serde_json::from_str(json)?;
     ensure!(
-        version == VERSION,
-        "version {version} is unknown: this trainer reads {VERSION}"
+        (1..=VERSION).contains(&version),
+        "version {version} is unknown: this trainer reads 1 to {VERSION}"
+    );
+    ensure!(
+        words.is_some() || opinions.is_some(),
+        "it has neither `words` nor `opinions`"
     );
     let file = corpus
         .files
@@ -65,9 +88,8 @@ fn parse(json: &str, corpus: &Corpus) -> Result<(Place, Sentence)> {
     };
 
     let mut sentence = Sentence::new(corpus.text(place));
-    sentence.labels = vec![OUTSIDE; sentence.words.len()];
     let boundaries = boundaries(&sentence.text);
-    for [start, end, percentages @ ..] in words {
+    let words_at = |start: usize, end: usize| {
         ensure!(
             start < end && end < boundaries.len(),
             "line {line} of {name} has no characters {start} to {end}"
@@ -77,46 +99,113 @@ fn parse(json: &str, corpus: &Corpus) -> Result<(Place, Sentence)> {
                 .words
                 .partition_point(|word| word.start < boundaries[at])
         });
-        let inside: f32 = percentages.iter().map(|&share| share as f32).sum();
-        let whole = inside.max(100.0);
-        for label in &mut sentence.labels[first..last] {
-            *label = std::array::from_fn(|index| {
-                index
-                    .checked_sub(1)
-                    .map_or(whole - inside, |index| percentages[index] as f32)
-                    / whole
-            });
+        Ok(first..last)
+    };
+    let mut labels = vec![OUTSIDE; words.as_ref().map_or(0, |_| sentence.words.len())];
+    for [start, end, percentages @ ..] in words.into_iter().flatten() {
+        labels[words_at(start, end)?].fill(probabilities(percentages));
+    }
+    let mut stances = vec![Stance::NONE; opinions.as_ref().map_or(0, |_| sentence.words.len())];
+    for stored in opinions.into_iter().flatten() {
+        let known = (0..)
+            .zip(topics)
+            .filter_map(|(index, topic)| Some((index, *stored.topics.get(topic)? as f32 / 100.0)));
+        for word in words_at(stored.at[0], stored.at[1])? {
+            let link = |&[start, percentage]: &[usize; 2]| {
+                let about = words_at(start, start.saturating_add(1))?;
+                ensure!(
+                    !about.is_empty(),
+                    "no word of line {line} of {name} starts at {start}"
+                );
+                Ok((
+                    about.start as i32 - word as i32,
+                    percentage.min(100) as f32 / 100.0,
+                ))
+            };
+            stances[word] = Stance {
+                opinion: probabilities(stored.opinion),
+                target: probabilities(stored.target),
+                topics: known.clone().collect(),
+                links: stored.links.iter().map(link).collect::<Result<_>>()?,
+            };
         }
     }
+    (sentence.labels, sentence.stances) = (labels, stances);
     Ok((place, sentence))
+}
+
+/// From the percentage of each label but O.
+fn probabilities(percentages: [usize; 6]) -> Probabilities {
+    let inside: f32 = percentages.iter().map(|&share| share as f32).sum();
+    let whole = inside.max(100.0);
+    std::array::from_fn(|index| {
+        index
+            .checked_sub(1)
+            .map_or(whole - inside, |index| percentages[index] as f32)
+            / whole
+    })
+}
+
+fn percent(chance: f32) -> usize {
+    (100.0 * chance).round() as usize
 }
 
 pub fn write<'a>(
     path: &Path,
     corpus: &Corpus,
+    topics: &[String],
     labelled: impl Iterator<Item = (Place, &'a Sentence)>,
 ) -> Result<()> {
     let mut bytes = Vec::new();
     for (place, sentence) in labelled {
         let boundaries = boundaries(&sentence.text);
-        let characters = |byte| boundaries.partition_point(|&boundary| boundary < byte);
-        let listed = sentence
+        let characters = |word: &Range<usize>| {
+            [word.start, word.end]
+                .map(|byte| boundaries.partition_point(|&boundary| boundary < byte))
+        };
+        let is_listed = |label: &Probabilities| label[0] <= 1.0 - FAINT;
+        let percentages =
+            |label: &Probabilities| std::array::from_fn(|index| percent(label[index + 1]));
+
+        let words = sentence
             .words
             .iter()
             .zip(&sentence.labels)
-            .filter(|(_, label)| label[0] <= SURELY_OUTSIDE);
-        let words = listed.map(|(word, label)| {
-            std::array::from_fn(|index| match index {
-                0 => characters(word.start),
-                1 => characters(word.end),
-                _ => (100.0 * label[index - 1]).round() as usize,
-            })
+            .filter(|(_, label)| is_listed(label));
+        let words = words.map(|(word, label)| {
+            let ([start, end], [a, b, c, d, e, f]) = (characters(word), percentages(label));
+            [start, end, a, b, c, d, e, f]
+        });
+        let stances = sentence.stances.iter().enumerate();
+        let stances =
+            stances.filter(|(_, stance)| is_listed(&stance.opinion) || is_listed(&stance.target));
+        let stances = stances.map(|(word, stance)| StoredStance {
+            at: characters(&sentence.words[word]),
+            opinion: percentages(&stance.opinion),
+            target: percentages(&stance.target),
+            topics: (stance.topics.iter())
+                .map(|&(topic, chance)| (topics[usize::from(topic)].clone(), percent(chance)))
+                .collect(),
+            links: (stance.links.iter())
+                .map(|&(offset, chance)| {
+                    [
+                        characters(&sentence.words[(word as i32 + offset) as usize])[0],
+                        percent(chance),
+                    ]
+                })
+                .collect(),
         });
         let record = Record {
-            version: VERSION,
+            version: if sentence.stances.is_empty() {
+                1
+            } else {
+                VERSION
+            },
             file: corpus.files[place.file].name.clone(),
             line: place.line + 1,
-            words: words.collect(),
+            words: (!sentence.labels.is_empty() || sentence.stances.is_empty())
+                .then(|| words.collect()),
+            opinions: (!sentence.stances.is_empty()).then(|| stances.collect()),
         };
         serde_json::to_writer(&mut bytes, &record)?;
         bytes.push(b'\n');
@@ -153,15 +242,31 @@ mod tests {
 
     #[test]
     fn version_1_is_read_and_written_back_in_characters() {
-        let (place, sentence) = parse(VERSION_1, &corpus()).unwrap();
+        let (place, sentence) = parse(VERSION_1, &corpus(), &[]).unwrap();
         assert_eq!(
             sentence.labels,
             [OUTSIDE, [0.25, 0.5, 0.0, 0.0, 0.0, 0.25, 0.0], OUTSIDE]
         );
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("labels.jsonl");
-        write(&path, &corpus(), [(place, &sentence)].into_iter()).unwrap();
+        write(&path, &corpus(), &[], [(place, &sentence)].into_iter()).unwrap();
         assert_eq!(std::fs::read_to_string(path).unwrap().trim(), VERSION_1);
+    }
+
+    #[test]
+    fn version_2_holds_opinions() {
+        const VERSION_2: &str = r#"{"version":2,"file":"cafes","line":2,"opinions":[{"at":[0,4],"opinion":[75,0,0,0,0,0],"target":[0,0,0,0,0,0],"topics":{"price":50},"links":[[5,90]]},{"at":[5,10],"opinion":[0,0,0,0,0,0],"target":[100,0,0,0,0,0]}]}"#;
+        let topics = ["food".into(), "price".into()];
+        let (place, sentence) = parse(VERSION_2, &corpus(), &topics).unwrap();
+        assert!(sentence.labels.is_empty());
+        assert_eq!(
+            crate::data::stance::tests::spelled(&sentence),
+            ["cafés|Très|positive|Some(1)"]
+        );
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("labels.jsonl");
+        write(&path, &corpus(), &topics, [(place, &sentence)].into_iter()).unwrap();
+        assert_eq!(std::fs::read_to_string(path).unwrap().trim(), VERSION_2);
     }
 
     #[test]
@@ -171,7 +276,7 @@ mod tests {
             (":2,", ":3,", "no line 3"),
             ("5,10", "5,12", "no characters 5 to 12"),
         ] {
-            let error = parse(&VERSION_1.replace(from, to), &corpus()).unwrap_err();
+            let error = parse(&VERSION_1.replace(from, to), &corpus(), &[]).unwrap_err();
             assert!(error.to_string().contains(cause), "{error}");
         }
     }

@@ -59,22 +59,26 @@ impl Run<'_> {
         let (mut since, mut losses, mut sentences) = (Instant::now(), Vec::new(), 0);
         for (step, examples) in batches.iter().enumerate().take(end).skip(optimizer.steps) {
             tch::manual_seed(self.seed.wrapping_add(step as u64) as i64);
-            let [labels, supertags] = self.losses(model, examples);
-            (&labels + &supertags * self.schedule.supertag_weight).backward();
+            let [labels, opinions, supertags] = self.losses(model, examples);
+            (&labels + &opinions + &supertags * self.schedule.supertag_weight).backward();
             optimizer.step(
                 parameters,
                 self.schedule,
                 pace(step, batches.len(), self.schedule.warm_up),
             );
-            losses.push(Tensor::stack(&[labels.detach(), supertags.detach()], 0));
+            losses.push(Tensor::stack(
+                &[labels.detach(), opinions.detach(), supertags.detach()],
+                0,
+            ));
             sentences += examples.len();
             bar.inc(1);
 
             if since.elapsed() >= CHECKPOINT_EVERY || step + 1 == end {
                 let mean = Tensor::stack(&losses, 0).mean_dim(0, false, None);
-                let [labels, supertags] = [0, 1].map(|index| mean.double_value(&[index]));
+                let [labels, opinions, supertags] =
+                    [0, 1, 2].map(|index| mean.double_value(&[index]));
                 ensure!(
-                    (labels + supertags).is_finite(),
+                    (labels + opinions + supertags).is_finite(),
                     "{} diverged: lower its rates",
                     self.name
                 );
@@ -85,7 +89,7 @@ impl Run<'_> {
                 checkpoint::save(self.checkpoint, parameters, &optimizer)?;
                 let speed = sentences as f64 / since.elapsed().as_secs_f64();
                 bar.suspend(|| {
-                    eprintln!("{}: step {} of {}, label loss {labels:.4}, supertag loss {supertags:.3}, {speed:.0} sentences a second", self.name, step + 1, batches.len());
+                    eprintln!("{}: step {} of {}, label loss {labels:.4}, opinion loss {opinions:.4}, supertag loss {supertags:.3}, {speed:.0} sentences a second", self.name, step + 1, batches.len());
                 });
                 (since, losses, sentences) = (Instant::now(), Vec::new(), 0);
             }
@@ -137,9 +141,9 @@ impl Run<'_> {
             .collect()
     }
 
-    /// The paper's two losses. The first is measured from the targets' own entropy, so that it is 0
-    /// when the model agrees with soft labels.
-    fn losses(&self, model: &dyn Model, examples: &[&Example]) -> [Tensor; 2] {
+    /// The losses of aspect labels, opinions and supertags. The first is measured from the targets'
+    /// own entropy, so that it is 0 when the model agrees with soft labels.
+    fn losses(&self, model: &dyn Model, examples: &[&Example]) -> [Tensor; 3] {
         let mut batch = Batch::new(examples, model.parameters().hardware);
         if self.schedule.masking > 0.0 {
             let hidden = batch
@@ -158,6 +162,10 @@ impl Run<'_> {
                 .log_softmax(-1, None)
                 .kl_div(&batch.labels, Reduction::Sum, false);
         let labels = divergence / self.schedule.batch_pieces as f64;
+        let opinions = output.opinions.map_or_else(
+            || labels.zeros_like(),
+            |output| output.loss(examples) / self.schedule.batch_pieces as f64,
+        );
 
         let targets = batch.supertags.view(-1);
         let tagged = targets.ne(NO_SUPERTAG).nonzero().view(-1);
@@ -168,7 +176,7 @@ impl Run<'_> {
                     .cross_entropy_for_logits(&targets.index_select(0, &tagged))
             }
         };
-        [labels, supertags]
+        [labels, opinions, supertags]
     }
 }
 

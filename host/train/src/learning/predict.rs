@@ -8,7 +8,7 @@ use tagtone_core::decode::{LABELS, Probabilities};
 
 const BATCH_PIECES: usize = 1024;
 
-/// The same sentences, with the model's labels and supertags in place of any that they had.
+/// The same sentences, with the model's labels, supertags and stances in place of any that they had.
 pub fn predict(
     model: &dyn Model,
     sentences: &[Sentence],
@@ -17,6 +17,7 @@ pub fn predict(
     let _guard = tch::no_grad_guard();
     let examples = Example::all(model, sentences, manner);
     let mut answers: Vec<Vec<(Probabilities, Supertag)>> = vec![Vec::new(); examples.len()];
+    let mut stances = vec![Vec::new(); examples.len()];
     for indices in group(
         &mut Vec::from_iter(0..examples.len()),
         BATCH_PIECES,
@@ -27,6 +28,14 @@ pub fn predict(
             model.parameters().hardware,
         );
         let output = head::forward(model, &batch, 0.0);
+        if let Some(opinions) = &output.opinions {
+            let counts = indices
+                .iter()
+                .map(|&index| examples[index].pieces.firsts.len());
+            for (&index, found) in indices.iter().zip(opinions.stances(counts)?) {
+                stances[index] = found;
+            }
+        }
         let labels = Vec::<f32>::try_from(output.label_logits.softmax(-1, None).view(-1))?;
         let supertags = match output.supertag_vectors {
             Some(vectors) => Vec::<i64>::try_from(
@@ -55,11 +64,13 @@ pub fn predict(
         }
     }
     let mut answers = answers.into_iter().flatten();
+    let mut stances = stances.into_iter().flatten();
     let answer = |sentence: &Sentence| {
         let (labels, supertags) = answers.by_ref().take(sentence.words.len()).unzip();
         Sentence {
             labels,
             supertags,
+            stances: stances.by_ref().take(sentence.words.len()).collect(),
             ..sentence.clone()
         }
     };
@@ -71,8 +82,8 @@ pub fn with_supertags(model: &dyn Model, sentences: &[Sentence]) -> Result<Vec<S
     let answers = predict(model, sentences, None)?.into_iter().zip(sentences);
     Ok(answers
         .map(|(answer, given)| Sentence {
-            labels: given.labels.clone(),
-            ..answer
+            supertags: answer.supertags,
+            ..given.clone()
         })
         .collect())
 }

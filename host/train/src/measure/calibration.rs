@@ -1,9 +1,10 @@
 //! Makes a confidence of 0.9 mean right nine times in ten.
 
+use crate::recipe::Labels;
 use anyhow::Result;
 use std::fmt::Write;
 use tagtone_core::decode::Calibration;
-use tagtone_corpus::{Labelled, Span};
+use tagtone_corpus::{Labelled, OpinionScore};
 
 /// Pulls the fit towards no correction, so that a handful of answers cannot drive it to extremes.
 const PRIOR_STRENGTH: f64 = 2.0;
@@ -12,22 +13,36 @@ const LONGEST_STEP: f64 = 0.5;
 
 const BANDS: [f32; 8] = [0.0, 0.4, 0.55, 0.7, 0.8, 0.85, 0.95, 1.0];
 
-/// An aspect that a model gave.
+/// An aspect or an opinion that a model gave.
 #[derive(Clone, Copy)]
 pub struct Mark {
     confidence: f32,
     is_right: bool,
 }
 
-pub fn marks(blob: &[u8], gold: &[Labelled]) -> Result<Vec<Mark>> {
-    let answers = gold.iter().zip(super::aspects(blob, gold)?);
-    let marks = answers.flat_map(|(record, aspects)| {
-        aspects.into_iter().map(|aspect| Mark {
-            confidence: aspect.confidence,
-            is_right: record.spans.contains(&Span::from(aspect)),
-        })
-    });
-    Ok(marks.collect())
+/// An aspect is right if it is exact, and an opinion if it overlaps one of its polarity.
+pub fn marks(blob: &[u8], gold: &[Labelled], labels: Labels) -> Result<Vec<Mark>> {
+    let mut marks = Vec::new();
+    for (record, answer) in gold.iter().zip(super::answers(blob, gold)?) {
+        if labels == Labels::Aspects && !record.lacks_aspects {
+            let spans = answer.spans.iter().zip(answer.span_confidences);
+            marks.extend(spans.map(|(span, confidence)| Mark {
+                confidence,
+                is_right: record.spans.contains(span),
+            }));
+        } else if labels == Labels::Opinions {
+            for (opinion, confidence) in answer.opinions.into_iter().zip(answer.opinion_confidences)
+            {
+                let mut score = OpinionScore::default();
+                score.add(record, &[opinion]);
+                marks.extend((score.predicted > 0).then(|| Mark {
+                    confidence,
+                    is_right: score.overlap().precision > 0.0,
+                }));
+            }
+        }
+    }
+    Ok(marks)
 }
 
 /// Platt scaling, by Newton's method, from the marks of a model that has no correction yet.
@@ -69,10 +84,10 @@ pub fn fit(marks: &[Mark]) -> Calibration {
     }
 }
 
-/// How often the aspects in each band of confidence are right.
-pub fn table(marks: &[Mark]) -> Result<String> {
+/// How often the answers in each band of confidence are right.
+pub fn table(marks: &[Mark], labels: Labels) -> Result<String> {
     let mut table =
-        String::from("| Confidence | Aspects | Mean confidence | Right |\n|---|--:|--:|--:|\n");
+        format!("| Confidence | {labels:?} | Mean confidence | Right |\n|---|--:|--:|--:|\n");
     for &[low, high] in BANDS.array_windows() {
         let band: Vec<_> = marks
             .iter()

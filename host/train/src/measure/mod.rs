@@ -3,11 +3,22 @@
 pub mod calibration;
 pub mod table;
 
+use crate::data::sentence::{OUTSIDE, Sentence};
 use anyhow::Result;
-use tagtone_core::{Analyzer, Aspect, Blob, Event, Input, Kernel, Network, Options};
-use tagtone_corpus::{Labelled, Score, Span};
+use tagtone_core::decode::Probabilities;
+use tagtone_core::{Analyzer, Blob, Event, Input, Kernel, Network, Options};
+use tagtone_corpus::{Labelled, LabelledOpinion, Score, Span};
 
-/// Gives every word and aspect of `texts` to `listener`, in int8.
+/// What a model finds in one text. A teacher gives no confidences.
+#[derive(Clone, Default)]
+pub struct Answer {
+    pub spans: Vec<Span>,
+    pub span_confidences: Vec<f32>,
+    pub opinions: Vec<LabelledOpinion>,
+    pub opinion_confidences: Vec<f32>,
+}
+
+/// Gives every word, aspect and opinion of `texts` to `listener`, in int8.
 fn read<'t>(
     blob: &[u8],
     texts: impl Iterator<Item = &'t str>,
@@ -22,28 +33,62 @@ fn read<'t>(
     Ok(())
 }
 
-pub fn aspects(blob: &[u8], gold: &[Labelled]) -> Result<Vec<Vec<Aspect>>> {
-    let mut answers = vec![Vec::new(); gold.len()];
+pub fn answers(blob: &[u8], gold: &[Labelled]) -> Result<Vec<Answer>> {
+    let topics = Blob::parse(blob)?.topics();
+    let mut answers = vec![Answer::default(); gold.len()];
     read(
         blob,
         gold.iter().map(|record| record.text.as_str()),
         |index, event| {
-            if let Event::Aspect(aspect) = event {
-                answers[index].push(aspect);
+            let answer = &mut answers[index];
+            match event {
+                Event::Aspect(aspect) => {
+                    answer.spans.push(aspect.into());
+                    answer.span_confidences.push(aspect.confidence);
+                }
+                Event::Opinion(opinion) => {
+                    let topic = topics.get(opinion.topic).unwrap_or_default();
+                    answer
+                        .opinions
+                        .push(LabelledOpinion::answered(&opinion, topic));
+                    answer.opinion_confidences.push(opinion.confidence);
+                }
+                _ => {}
             }
         },
     )?;
     Ok(answers)
 }
 
-pub fn spans(blob: &[u8], gold: &[Labelled]) -> Result<Vec<Vec<Span>>> {
-    Ok(aspects(blob, gold)?
-        .into_iter()
-        .map(|aspects| aspects.into_iter().map(Span::from).collect())
-        .collect())
+/// Gives the blob's aspect labels to each of the sentences that has none.
+pub fn fill_labels(blob: &[u8], sentences: &mut [Sentence]) -> Result<()> {
+    let mut blank = Vec::from_iter(
+        sentences
+            .iter_mut()
+            .filter(|sentence| sentence.labels.is_empty()),
+    );
+    let mut labels = Vec::from_iter(
+        blank
+            .iter()
+            .map(|sentence| vec![OUTSIDE; sentence.words.len()]),
+    );
+    read(
+        blob,
+        blank.iter().map(|sentence| sentence.text.as_str()),
+        |index, event| {
+            if let Event::Word(word) = event {
+                labels[index][blank[index].words_touching(&word.range())]
+                    .fill(*word.probabilities());
+            }
+        },
+    )?;
+    for (sentence, labels) in blank.iter_mut().zip(labels) {
+        sentence.labels = labels;
+    }
+    Ok(())
 }
 
-pub fn score(gold: &[Labelled], answers: &[Vec<Span>]) -> Score {
+pub fn score<'a>(gold: &[Labelled], answers: impl IntoIterator<Item = &'a Vec<Span>>) -> Score {
     let mut score = Score::default();
     gold.iter()
         .zip(answers)
@@ -59,7 +104,11 @@ pub fn doubts(blob: &[u8], texts: &[&str]) -> Result<Vec<f32>> {
     let mut sums = vec![(0.0, OVERHEAD_WORDS); texts.len()];
     read(blob, texts.iter().copied(), |index, event| {
         if let Event::Word(word) = event {
-            sums[index].0 += 1.0 - word.probabilities().iter().copied().fold(0.0, f32::max);
+            let doubt = |labels: &Probabilities| 1.0 - labels.iter().copied().fold(0.0, f32::max);
+            sums[index].0 += match word.stance() {
+                Some(stance) => doubt(stance.opinion()) + doubt(stance.target()),
+                None => doubt(word.probabilities()),
+            };
             sums[index].1 += 1.0;
         }
     })?;

@@ -2,6 +2,7 @@
 
 use super::Model;
 use crate::data::sentence::{Sentence, Supertag};
+use crate::data::stance::Stance;
 use crate::hardware::Hardware;
 use tagtone_core::decode::{LABELS, Probabilities};
 use tch::Tensor;
@@ -28,6 +29,7 @@ pub struct Example {
     pub pieces: Pieces,
     pub labels: Vec<Probabilities>,
     pub supertags: Vec<Supertag>,
+    pub stances: Vec<Stance>,
 }
 
 impl Example {
@@ -51,6 +53,7 @@ impl Example {
             pieces,
             labels: sentence.labels.clone(),
             supertags: sentence.supertags.clone(),
+            stances: sentence.stances.clone(),
         }]
     }
 

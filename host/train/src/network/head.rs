@@ -3,13 +3,13 @@
 
 use super::batch::{Batch, shut_out};
 use super::parameters::Parameters;
-use super::{Model, baselines};
+use super::{Model, baselines, opinion_head};
 use serde::{Deserialize, Serialize};
 use tagtone_core::decode::LABELS;
 use tch::{Kind, Tensor};
 
 /// The starting logit of O, which most words are.
-const OUTSIDE_PRIOR: f64 = 3.0;
+pub const OUTSIDE_PRIOR: f64 = 3.0;
 
 /// The systems of the paper's §5.2, §6.2 and §6.3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize, Serialize)]
@@ -45,6 +45,8 @@ pub struct Output {
     pub supertag_vectors: Option<Tensor>,
     /// The paper's `p`: `[sentences, words, words]`.
     pub attention: Option<Tensor>,
+    /// From the opinion head, if the model has one.
+    pub opinions: Option<opinion_head::Output>,
 }
 
 impl System {
@@ -122,6 +124,7 @@ pub fn forward(model: &dyn Model, batch: &Batch, dropout: f64) -> Output {
         label_logits,
         supertag_vectors,
         attention,
+        opinions: (!model.topics().is_empty()).then(|| opinion_head::forward(parameters, &h)),
     }
 }
 
@@ -157,6 +160,7 @@ fn parse(split: &Tensor, batch: &Batch) -> Output {
         label_logits: batch.labels.zeros_like(),
         supertag_vectors: Some(scores),
         attention: None,
+        opinions: None,
     }
 }
 

@@ -1,15 +1,18 @@
 //! The networks, in tch. Teacher, supertagger and student share one layer and one head.
 
+pub mod adapters;
 mod baselines;
 pub mod batch;
 pub mod head;
 mod hub;
 mod layer;
+pub mod opinion_head;
 pub mod parameters;
 pub mod pretrained;
 pub mod student;
 pub mod student_start;
 pub mod tuned;
+pub mod vocabulary;
 mod xlnet;
 
 use crate::data::sentence::Sentence;
@@ -25,6 +28,9 @@ pub trait Model {
     fn head(&self) -> Head {
         Head::Labels(System::Full)
     }
+
+    /// The topics of its opinion head: none if it has no such head.
+    fn topics(&self) -> &[String];
 
     /// The most pieces that it reads at once.
     fn window(&self) -> usize;

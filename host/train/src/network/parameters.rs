@@ -47,6 +47,26 @@ impl Parameters {
         );
     }
 
+    pub fn remove_all(&mut self, prefix: &str) {
+        self.tensors.retain(|name, _| !name.starts_with(prefix));
+    }
+
+    /// Makes a linear layer's outputs those that `rows` name, with a blank one for each `None`.
+    pub fn choose_outputs(&mut self, layer: &str, rows: &[Option<usize>]) {
+        for name in ["weight", "bias"].map(|part| format!("{layer}.{part}")) {
+            let old = self.stored(&name).to_device(Device::Cpu);
+            let rows = Vec::from_iter(
+                rows.iter()
+                    .map(|row| row.map_or(old.size()[0], |row| row as i64)),
+            );
+            let blank = zeros(&[&[1], &old.size()[1..]].concat());
+            self.add(
+                name,
+                &Tensor::cat(&[old, blank], 0).index_select(0, &Tensor::from_slice(&rows)),
+            );
+        }
+    }
+
     /// A tensor as it is kept.
     pub fn stored(&self, name: &str) -> &Tensor {
         self.tensors
@@ -144,4 +164,11 @@ pub fn zeros(size: &[i64]) -> Tensor {
 /// Starting weights for a linear layer, with the variance that PyTorch gives them.
 pub fn random_matrix(outputs: i64, inputs: i64) -> Tensor {
     zeros(&[outputs, inputs]).randn_like() / (3.0 * inputs as f64).sqrt()
+}
+
+/// Where each of `new` stands in `old`.
+pub fn places(new: &[String], old: &[String]) -> Vec<Option<usize>> {
+    new.iter()
+        .map(|name| old.iter().position(|known| known == name))
+        .collect()
 }

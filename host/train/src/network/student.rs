@@ -1,17 +1,17 @@
 //! The network that `core` runs, and its passage to and from a blob.
 
-use super::Model;
 use super::batch::{Batch, Pieces};
 use super::layer::Layer;
-use super::parameters::{Parameters, zeros};
-use crate::data::sentence::Sentence;
+use super::parameters::{Parameters, places};
+use super::vocabulary::{OwnedVocabulary, string_table};
+use super::{Model, opinion_head};
+use crate::data::sentence::{RULES, Sentence};
 use crate::hardware::Hardware;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::path::Path;
 use tagtone_core::Blob;
-use tagtone_core::blob::{Dimensions, Metadata, Shape};
+use tagtone_core::blob::{Contents, Dimensions, Layout, Metadata, OpinionHead, Shape};
 use tagtone_core::decode::Calibration;
-use tagtone_core::strings::Strings;
 use tagtone_core::text::Vocabulary;
 use tch::{Kind, Tensor};
 
@@ -24,32 +24,23 @@ pub struct Student {
     pub dimensions: Dimensions,
     pub vocabulary: OwnedVocabulary,
     pub supertags: Vec<String>,
+    /// None if it has no opinion head.
+    pub topics: Vec<String>,
     pub parameters: Parameters,
 }
 
-/// `core`'s vocabulary, with the table that it borrows.
-pub struct OwnedVocabulary {
-    table: &'static [u8],
-    pub pieces: Vocabulary<'static>,
+/// The corrections of a model's confidences.
+#[derive(Clone, Copy)]
+pub struct Calibrations {
+    pub aspects: Calibration,
+    pub opinions: Calibration,
 }
 
-impl OwnedVocabulary {
-    /// Gives `None` unless there are at most 65,536 pieces and `[UNK]` is one.
-    pub fn new(mut pieces: Vec<&str>) -> Option<Self> {
-        pieces.sort_unstable();
-        // A run makes a handful of vocabularies and uses them to its end.
-        let table = &*string_table(&pieces).leak();
-        Some(Self {
-            table,
-            pieces: Vocabulary::new(Strings::parse(table)?)?,
-        })
-    }
-}
-
-fn string_table(strings: &[impl AsRef<str>]) -> Vec<u8> {
-    let mut table = vec![0; Strings::encoded_len(strings)];
-    Strings::write(strings, &mut table).expect("the table was sized for these strings");
-    table
+impl Calibrations {
+    pub const IDENTITY: Self = Self {
+        aspects: Calibration::IDENTITY,
+        opinions: Calibration::IDENTITY,
+    };
 }
 
 pub fn size(shape: Shape) -> Vec<i64> {
@@ -71,9 +62,13 @@ impl Student {
 
     pub fn from_blob(bytes: &[u8], hardware: Hardware) -> Result<Self> {
         let blob = Blob::parse(bytes)?;
+        ensure!(
+            blob.layout() == Layout::F16,
+            "it is packed as int8, which has lost precision: start from the fp16 model, and pack the result"
+        );
         let dimensions = *blob.dimensions();
         let mut parameters = Parameters::new(hardware);
-        for tensor in dimensions.tensors() {
+        for tensor in blob.tensors() {
             let values: Vec<_> = blob
                 .tensor(tensor)
                 .iter()
@@ -89,6 +84,7 @@ impl Student {
             vocabulary: OwnedVocabulary::new(blob.vocabulary().pieces().iter().collect())
                 .expect("it was a vocabulary in the blob"),
             supertags: blob.supertags().iter().map(String::from).collect(),
+            topics: blob.topics().iter().map(String::from).collect(),
             parameters,
         })
     }
@@ -97,18 +93,26 @@ impl Student {
         &self,
         name: &str,
         provenance: &str,
-        calibration: Calibration,
+        calibrations: Calibrations,
     ) -> Result<Vec<u8>> {
         let metadata = Metadata {
             name,
             provenance,
             dimensions: self.dimensions,
-            calibration,
+            calibration: calibrations.aspects,
             vocabulary: self.vocabulary.table,
             supertags: &string_table(&self.supertags),
         };
-        let mut bytes = vec![0; metadata.blob_size()?];
-        metadata.write(&mut bytes, |tensor| {
+        let topics = &string_table(&self.topics);
+        let head = OpinionHead {
+            topics,
+            calibration: calibrations.opinions,
+        };
+        let contents = Contents::new(metadata)
+            .with_rules(RULES)
+            .with_opinions((!self.topics.is_empty()).then_some(head));
+        let mut bytes = vec![0; contents.blob_size()?];
+        contents.write(&mut bytes, |tensor| {
             let values = self
                 .parameters
                 .stored(&tensor.to_string())
@@ -121,26 +125,25 @@ impl Student {
 
     /// Changes the inventory, keeping what was learned of the categories that stay.
     pub fn set_supertags(&mut self, supertags: Vec<String>) {
-        let known = self.supertags.len();
-        let rows: Vec<_> = supertags
-            .iter()
-            .map(|new| {
-                self.supertags
-                    .iter()
-                    .position(|old| old == new)
-                    .unwrap_or(known) as i64
-            })
-            .collect();
-        for name in ["head.supertag.weight", "head.supertag.bias"] {
-            let old = self.parameters.stored(name).to_device(tch::Device::Cpu);
-            let blank = zeros(&[&[1], &old.size()[1..]].concat());
-            self.parameters.add(
-                name,
-                &Tensor::cat(&[old, blank], 0).index_select(0, &Tensor::from_slice(&rows)),
-            );
-        }
+        self.parameters
+            .choose_outputs("head.supertag", &places(&supertags, &self.supertags));
         self.dimensions.supertags = supertags.len();
         self.supertags = supertags;
+    }
+
+    /// Changes the topics, likewise. The first topics bring an opinion head, and it goes with the last.
+    pub fn set_topics(&mut self, topics: Vec<String>) {
+        let Dimensions {
+            width, head_width, ..
+        } = self.dimensions;
+        match (self.topics.len(), topics.len()) {
+            (_, 0) => self.parameters.remove_all(opinion_head::PREFIX),
+            (0, count) => opinion_head::add(&mut self.parameters, width, head_width, count),
+            _ => self
+                .parameters
+                .choose_outputs(opinion_head::TOPIC_LAYER, &places(&topics, &self.topics)),
+        }
+        self.topics = topics;
     }
 
     /// Adds to each piece its two neighbours, each scaled by channel.
@@ -158,6 +161,10 @@ impl Student {
 impl Model for Student {
     fn parameters(&self) -> &Parameters {
         &self.parameters
+    }
+
+    fn topics(&self) -> &[String] {
+        &self.topics
     }
 
     fn window(&self) -> usize {

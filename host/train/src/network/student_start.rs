@@ -3,13 +3,12 @@
 use super::head::{self, Head, System};
 use super::parameters::{Parameters, random_matrix, zeros};
 use super::pretrained::Pretrained;
-use super::student::{OwnedVocabulary, Student, size};
+use super::student::{Student, size};
+use super::vocabulary::commonest_pieces;
 use crate::hardware::Hardware;
 use crate::recipe::Shape;
-use anyhow::{Context, Result, ensure};
-use std::cmp::Reverse;
+use anyhow::{Result, ensure};
 use tagtone_core::blob::Dimensions;
-use tagtone_core::text::{Vocabulary, words};
 use tch::{Kind, Tensor};
 
 /// The spread of new position embeddings, as in BERT.
@@ -24,7 +23,7 @@ pub fn cut<'a>(
     texts: impl Iterator<Item = &'a str>,
     hardware: Hardware,
 ) -> Result<Student> {
-    let vocabulary = commonest_pieces(source, shape.vocabulary, texts)?;
+    let vocabulary = commonest_pieces(source, shape.vocabulary, &[], texts)?;
     let dimensions = Dimensions {
         vocabulary: vocabulary.pieces.pieces().len(),
         ..shape.dimensions(supertags.len())
@@ -74,46 +73,9 @@ pub fn cut<'a>(
         dimensions,
         vocabulary,
         supertags: supertags.into(),
+        topics: Vec::new(),
         parameters,
     })
-}
-
-/// The pieces that `texts` use most, and every ASCII character so that any ASCII word has a spelling.
-fn commonest_pieces<'a>(
-    source: &Pretrained,
-    limit: usize,
-    texts: impl Iterator<Item = &'a str>,
-) -> Result<OwnedVocabulary> {
-    let all = source.tokenizer.get_vocab(false);
-    let all = OwnedVocabulary::new(all.keys().map(String::as_str).collect())
-        .context("a student starts from an encoder with WordPiece, such as MiniLM")?
-        .pieces;
-    let mut counts = vec![0_usize; all.pieces().len()];
-    for text in texts {
-        words(text)
-            .flat_map(|word| all.encode(&text[word]).pieces)
-            .for_each(|id| counts[usize::from(id)] += 1);
-    }
-    let is_needed = |piece: &str| {
-        piece == Vocabulary::UNKNOWN
-            || piece.len() == 1
-            || matches!(piece.as_bytes(), [b'#', b'#', last] if last.is_ascii_alphanumeric())
-    };
-    let mut ranked: Vec<_> = all
-        .pieces()
-        .iter()
-        .zip(counts)
-        .filter(|&(piece, count)| count > 0 || is_needed(piece))
-        .collect();
-    ranked.sort_by_key(|&(piece, count)| Reverse((is_needed(piece), count)));
-    OwnedVocabulary::new(
-        ranked
-            .into_iter()
-            .take(limit)
-            .map(|(piece, _)| piece)
-            .collect(),
-    )
-    .context("the vocabulary is too small for ASCII")
 }
 
 /// A tensor that has learned nothing.

@@ -5,7 +5,7 @@ use super::head::{self, Head};
 use super::layer::{LINEAR_LAYERS, Layer};
 use super::parameters::Parameters;
 use super::pretrained::{Config, Pretrained};
-use super::{Model, xlnet};
+use super::{Model, opinion_head, xlnet};
 use crate::data::sentence::Sentence;
 use crate::hardware::Hardware;
 use crate::recipe::Tuning;
@@ -18,6 +18,7 @@ pub struct Tuned {
     tokenizer: Tokenizer,
     mask_piece: i32,
     head: Head,
+    topics: Vec<String>,
     pub parameters: Parameters,
 }
 
@@ -64,8 +65,19 @@ impl Tuned {
             tokenizer,
             mask_piece,
             head,
+            topics: Vec::new(),
             parameters,
         })
+    }
+
+    pub fn add_opinion_head(&mut self, tuning: &Tuning, topics: &[String]) {
+        opinion_head::add(
+            &mut self.parameters,
+            self.config.hidden_size,
+            tuning.head_width,
+            topics.len(),
+        );
+        self.topics = topics.into();
     }
 }
 
@@ -76,6 +88,10 @@ impl Model for Tuned {
 
     fn head(&self) -> Head {
         self.head
+    }
+
+    fn topics(&self) -> &[String] {
+        &self.topics
     }
 
     fn window(&self) -> usize {
@@ -90,7 +106,9 @@ impl Model for Tuned {
     }
 
     fn tokenize(&self, sentence: &Sentence, manner: Option<&str>) -> Pieces {
-        let prefix = manner.map_or(String::new(), |manner| format!("{manner}: "));
+        let prefix = manner
+            .filter(|manner| !manner.is_empty())
+            .map_or(String::new(), |manner| format!("{manner}: "));
         let encoding = self
             .tokenizer
             .encode(format!("{prefix}{}", sentence.text), true)

@@ -115,6 +115,7 @@ impl<'a> Bench<'a> {
     fn train(&self, cell: &Cell, sentences: &[Sentence], checkpoint: &Path) -> Result<Tuned> {
         let settings = &self.grid.encoders[&cell.encoder];
         let mut tuning = Tuning {
+            start: None,
             encoder: settings.model.clone(),
             adapter_rank: None,
             frozen_layers: 0,

@@ -35,6 +35,13 @@ impl<'a> Candidates<'a> {
         }
     }
 
+    /// Hands out these lines of each file before its others.
+    pub fn prefer(&mut self, is_preferred: impl Fn(&Place) -> bool) {
+        self.waiting
+            .iter_mut()
+            .for_each(|places| places.sort_by_cached_key(&is_preferred));
+    }
+
     /// Offers for about `count` lines, or none once the corpus is spent. With no student to choose,
     /// each offer holds only the lines to keep.
     pub fn next(&mut self, count: usize, has_student: bool) -> Vec<Offer> {

@@ -2,28 +2,20 @@
 
 use super::Pipeline;
 use crate::cache::{self, Key};
-use crate::data::joining::join_opposites;
-use crate::data::recasing::recase;
 use crate::data::sentence::Sentence;
-use crate::data::swapping::swap_aspects;
 use crate::learning::fit::{Run, Source};
 use crate::measure::calibration;
 use crate::network::batch::Example;
 use crate::network::pretrained::Pretrained;
-use crate::network::student::Student;
-use crate::network::student_start;
+use crate::network::student::{Calibrations, Student};
+use crate::network::{student_start, vocabulary};
+use crate::recipe::Labels;
 use anyhow::{Context, Result};
-use fastrand::Rng;
 use std::fs;
-use std::iter;
 use std::path::Path;
-use tagtone_core::decode::Calibration;
 
-/// How many copies of each labelled sentence, with its aspects swapped, a student sees with their labels.
-const SWAPPED_COPIES: usize = 8;
-
-/// The share of a set's weight that goes to those copies.
-const SWAPPED_SHARE: f64 = 0.3;
+/// A vocabulary is chosen again from about this many lines of the corpus, shared by the files' weights.
+const VOCABULARY_LINES: f64 = 400_000.0;
 
 fn is_blob(start: &str) -> bool {
     Path::new(start)
@@ -54,14 +46,22 @@ impl Pipeline {
             self.keys.given,
             self.labels_key(round),
         );
-        cache::key(&(
+        let key = cache::key(&(
             self.recipe.seed,
             settings,
             student,
             start_blob,
             before,
             inputs,
-        ))
+        ));
+        match &self.recipe.aspects_from {
+            None if self.recipe.topics.is_empty() => key,
+            blob => cache::key(&(
+                key,
+                &self.recipe.topics,
+                blob.as_deref().map(|path| cache::file_key(path).ok()),
+            )),
+        }
     }
 
     /// The student's blob after this round.
@@ -81,63 +81,12 @@ impl Pipeline {
     fn distil(&self, round: usize, checkpoint: &Path) -> Result<Student> {
         let settings = &self.recipe.rounds[round];
         let seed = self.recipe.seed.wrapping_add(round as u64);
-        let labels = self.labels(round)?;
-        let (files, mut soft): (Vec<_>, Vec<_>) = self
-            .given
-            .iter()
-            .chain(&labels)
-            .flat_map(|(place, sentence)| iter::repeat(place.file).zip(sentence.split()))
-            .filter(|(_, sentence)| !self.held_out.holds(&sentence.text))
-            .unzip();
-        drop(labels);
-        let student = self.start(round, &soft)?;
-
-        let mut random = Rng::with_seed(seed);
-        let count = (settings.joined_share * settings.schedule.sentences as f64) as usize;
-        let mut joined = join_opposites(files.into_iter().zip(&soft), count, &mut random);
-        joined.retain(|sentence| !self.held_out.holds(&sentence.text));
-        for sentence in soft.iter_mut().chain(&mut joined) {
-            if random.f64() < settings.recased_share {
-                recase(sentence, &mut random);
-            }
-        }
-        let source = |sentences: &[Sentence], weight| Source {
-            examples: Example::all(&student, sentences, None),
+        let parts = self.mixture(round, seed)?;
+        let student = self.start(round, &parts[0].0)?;
+        let sources = Vec::from_iter(parts.into_iter().map(|(sentences, weight)| Source {
+            examples: Example::all(&student, &sentences, None),
             weight,
-        };
-        let joined_share = if joined.is_empty() {
-            0.0
-        } else {
-            settings.joined_share
-        };
-        let soft_share = 1.0 - settings.gold_share - settings.treebank_share - joined_share;
-        let gold_share = settings.gold_share + if soft.is_empty() { soft_share } else { 0.0 };
-        eprintln!(
-            "{}: {} sentences with soft labels",
-            self.recipe.round_name(round),
-            soft.len()
-        );
-        let mut sources = vec![
-            source(&soft, soft_share),
-            source(&joined, joined_share),
-            source(&self.treebanks.train, settings.treebank_share),
-        ];
-        drop((soft, joined));
-
-        let sets = self
-            .sets
-            .iter()
-            .filter(|set| !set.train.is_empty() && set.student_weight > 0.0);
-        let total_weight: f64 = sets.clone().map(|set| set.student_weight).sum();
-        for set in sets {
-            let weight = gold_share * set.student_weight / total_weight;
-            let mut swapped = swap_aspects(&set.train, SWAPPED_COPIES, seed);
-            swapped.retain(|sentence| !self.held_out.holds(&sentence.text));
-            sources.extend([
-                source(&set.train, weight * (1.0 - SWAPPED_SHARE)),
-                source(&swapped, weight * SWAPPED_SHARE),
-            ]);
-        }
+        }));
         Run {
             name: &self.recipe.round_name(round),
             schedule: &settings.schedule,
@@ -152,10 +101,23 @@ impl Pipeline {
         let name = &self.recipe.rounds[round].student;
         let settings = &self.recipe.students[name];
         let inventory = &self.treebanks.inventory;
+        let gold = self.sets.iter().flat_map(|set| &set.train);
         let mut student = match self.recipe.round_before(round) {
             Some(before) => Student::from_blob(&self.student(before)?, self.hardware)?,
             None if is_blob(&settings.start) => {
-                Student::open(Path::new(&settings.start), self.hardware)?.0
+                let (mut student, _) = Student::open(Path::new(&settings.start), self.hardware)?;
+                if let Some(renewal) = &settings.vocabulary {
+                    let texts = gold
+                        .map(|sentence| sentence.text.as_str())
+                        .chain(self.corpus_sample());
+                    vocabulary::renew(
+                        &mut student,
+                        &Pretrained::load(&renewal.from)?,
+                        renewal.size,
+                        texts,
+                    )?;
+                }
+                student
             }
             None => {
                 let shape = settings.shape.with_context(|| {
@@ -164,7 +126,7 @@ impl Pipeline {
                 let source = Pretrained::load(&settings.start)?;
                 let texts = soft
                     .iter()
-                    .chain(self.sets.iter().flat_map(|set| &set.train))
+                    .chain(gold)
                     .map(|sentence| sentence.text.as_str());
                 tch::manual_seed(self.recipe.seed as i64);
                 student_start::cut(
@@ -179,7 +141,22 @@ impl Pipeline {
             }
         };
         student.set_supertags(inventory.clone());
+        tch::manual_seed(self.recipe.seed as i64);
+        student.set_topics(self.recipe.topics.clone());
         Ok(student)
+    }
+
+    fn corpus_sample(&self) -> impl Iterator<Item = &str> {
+        let total_weight: f64 = self
+            .corpus
+            .files
+            .iter()
+            .map(|file| file.settings.weight)
+            .sum();
+        self.corpus.files.iter().flat_map(move |file| {
+            let count = VOCABULARY_LINES * file.settings.weight / total_weight;
+            file.lines.iter().take(count as usize).map(String::as_str)
+        })
     }
 
     fn export(&self, round: usize, student: &Student) -> Result<Vec<u8>> {
@@ -195,6 +172,9 @@ impl Pipeline {
             self.recipe.round_name(round),
             sets.join(", ")
         );
+        if is_blob(&self.recipe.students[name].start) {
+            provenance += ", going on from an earlier model";
+        }
         if self.labels_key(round).is_some() {
             let teacher = Path::new(&self.recipe.teacher.encoder)
                 .file_name()
@@ -205,11 +185,13 @@ impl Pipeline {
             provenance += ", supplied soft labels";
         }
         provenance += ". The terms of its training data apply.";
-        let uncorrected = student.to_blob(name, &provenance, Calibration::IDENTITY)?;
-        student.to_blob(
-            name,
-            &provenance,
-            calibration::fit(&self.development_marks(&uncorrected)?),
-        )
+        let uncorrected = student.to_blob(name, &provenance, Calibrations::IDENTITY)?;
+        let [aspects, opinions] =
+            Labels::ALL.map(|labels| self.development_marks(&uncorrected, labels));
+        let calibrations = Calibrations {
+            aspects: calibration::fit(&aspects?),
+            opinions: calibration::fit(&opinions?),
+        };
+        student.to_blob(name, &provenance, calibrations)
     }
 }

@@ -9,6 +9,7 @@ use crate::data::soft_labels;
 use crate::learning::predict::predict;
 use crate::network::tuned::Tuned;
 use crate::progress;
+use crate::recipe::Labels;
 use anyhow::Result;
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -48,7 +49,11 @@ impl Pipeline {
         for round in (0..=round).filter(|&round| self.recipe.rounds[round].label > 0) {
             let done: HashSet<_> = labelled.iter().map(|&(place, _)| place).collect();
             for shard in self.make_shards(round, &done)? {
-                labelled.extend(soft_labels::read(&shard, &self.corpus)?);
+                labelled.extend(soft_labels::read(
+                    &shard,
+                    &self.corpus,
+                    &self.recipe.topics,
+                )?);
             }
         }
         Ok(labelled)
@@ -69,6 +74,10 @@ impl Pipeline {
                 && text.len() <= LONGEST_LINE
                 && !self.held_out.holds(text)
         });
+        if !self.teacher_labels()?.contains(&Labels::Aspects) {
+            let given: HashSet<_> = self.given.iter().map(|&(place, _)| place).collect();
+            candidates.prefer(|place| given.contains(place));
+        }
         let wanted = self.recipe.rounds[round].label;
         let mut shards = Vec::new();
         for first in (0..wanted).step_by(SHARD_LINES) {
@@ -101,6 +110,7 @@ impl Pipeline {
                     soft_labels::write(
                         path,
                         &self.corpus,
+                        &self.recipe.topics,
                         labelled.iter().map(|(place, sentence)| (*place, sentence)),
                     )?;
                     bar.suspend(|| eprintln!("{name}: shard {number} of {total}"));
@@ -135,6 +145,11 @@ impl Pipeline {
                 &sentences,
                 Some(manner(&places[0])),
             )?));
+        }
+        if !self.teacher_labels()?.contains(&Labels::Aspects) {
+            labelled
+                .iter_mut()
+                .for_each(|(_, sentence)| sentence.labels.clear());
         }
         Ok(labelled)
     }

@@ -3,6 +3,7 @@
 mod choosing;
 mod distillation;
 mod labelling;
+mod mixture;
 mod report;
 mod tuning;
 
@@ -68,6 +69,8 @@ struct InputKeys {
     treebanks: Key,
     corpus: Key,
     given: Key,
+    /// Of the topics and the teacher's start, if there is either.
+    start: Option<Key>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -91,7 +94,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .position(|name| name == stage.trim_start_matches("labels-"));
     match (stage.as_str(), round) {
         ("supertagger", _) => pipeline.supertagger().map(drop),
-        ("teacher", _) => pipeline.teacher().map(drop),
+        ("teacher", _) => pipeline.deliver_teacher(&arguments.out).map(drop),
         (_, Some(round)) if stage.starts_with("labels-") => pipeline.labels(round).map(drop),
         (_, Some(round)) => cache::replace(
             &arguments.out.join(format!("{stage}.tagtone")),
@@ -119,7 +122,7 @@ impl Pipeline {
         let corpus = Corpus::read(corpus, &recipe, &sets)?;
         let mut given = Vec::new();
         for path in soft_labels {
-            given.extend(soft_labels::read(path, &corpus)?);
+            given.extend(soft_labels::read(path, &corpus, &recipe.topics)?);
         }
         given.retain(|(_, sentence)| !held_out.holds(&sentence.text));
 
@@ -131,6 +134,13 @@ impl Pipeline {
             treebanks: cache::key(&(&treebanks.inventory, &treebanks.train)),
             corpus: cache::key(&corpus),
             given: cache::key(&given),
+            start: match &recipe.teacher.start {
+                None if recipe.topics.is_empty() => None,
+                start => Some(cache::key(&(
+                    &recipe.topics,
+                    start.as_deref().map(cache::file_key).transpose()?,
+                ))),
+            },
         };
         Ok(Self {
             recipe,

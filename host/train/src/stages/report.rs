@@ -3,15 +3,17 @@
 use super::Pipeline;
 use crate::cache;
 use crate::data::gold::GoldSet;
-use crate::data::sentence::Sentence;
+use crate::data::sentence::{RULES, Sentence};
 use crate::learning::predict::{predict, supertag_accuracy};
 use crate::measure::calibration::{self, Mark};
-use crate::measure::{self, table};
+use crate::measure::table::{self, Row};
+use crate::measure::{self, Answer};
 use crate::network::Model;
 use crate::network::student::Student;
+use crate::recipe::Labels;
 use anyhow::Result;
 use std::path::Path;
-use tagtone_corpus::Labelled;
+use tagtone_corpus::{Labelled, Span};
 
 type Split = fn(&GoldSet) -> &[Labelled];
 
@@ -34,60 +36,101 @@ pub fn supertags(model: &dyn Model, gold: &[Sentence]) -> Result<String> {
     ))
 }
 
+/// A tch model's answers, decoded as `core` would decode them.
+fn answers(model: &dyn Model, gold: &[Labelled], manner: &str) -> Result<Vec<Answer>> {
+    let (mut places, mut sentences) = (Vec::new(), Vec::new());
+    for (index, record) in gold.iter().enumerate() {
+        for range in RULES.sentences(&record.text) {
+            places.push((index, range.start));
+            sentences.push(Sentence::new(&record.text[range]));
+        }
+    }
+    let mut answers = vec![Answer::default(); gold.len()];
+    for ((index, shift), found) in places
+        .into_iter()
+        .zip(predict(model, &sentences, Some(manner))?)
+    {
+        let moved = |span: Span| Span {
+            start: span.start + shift,
+            end: span.end + shift,
+            ..span
+        };
+        answers[index]
+            .spans
+            .extend(found.spans().into_iter().map(moved));
+        answers[index].opinions.extend(
+            found
+                .opinions()
+                .iter()
+                .map(|said| said.answer(shift, model.topics())),
+        );
+    }
+    Ok(answers)
+}
+
 impl Pipeline {
     pub fn teacher_scores(&self, teacher: &dyn Model, split: Split) -> Result<String> {
-        table::scores(self.rows(split), |name, gold| {
-            let texts: Vec<_> = gold
-                .iter()
-                .map(|record| Sentence::new(&record.text))
-                .collect();
-            let answers = predict(
-                teacher,
-                &Vec::from_iter(texts.iter().flat_map(Sentence::split)),
-                Some(&self.recipe.sets[name].manner),
-            )?;
-            let mut labels = answers.into_iter().flat_map(|answer| answer.labels);
-            Ok(texts
-                .into_iter()
-                .map(|text| {
-                    Sentence {
-                        labels: labels.by_ref().take(text.words.len()).collect(),
-                        ..text
-                    }
-                    .spans()
-                })
-                .collect())
+        self.scores(split, &self.teacher_labels()?, |set| {
+            answers(teacher, split(set), &set.manner)
         })
     }
 
-    fn rows(&self, split: Split) -> impl Iterator<Item = (&str, &[Labelled])> {
-        self.sets
-            .iter()
-            .map(move |set| (set.name.as_str(), split(set)))
+    /// The tables of the sets that have any of these labels.
+    fn scores(
+        &self,
+        split: Split,
+        labels: &[Labels],
+        answer: impl Fn(&GoldSet) -> Result<Vec<Answer>>,
+    ) -> Result<String> {
+        let mut rows = Vec::new();
+        for set in &self.sets {
+            let shared = if labels.iter().all(|kind| set.labels.contains(kind)) {
+                labels
+            } else {
+                &set.labels
+            };
+            if shared.iter().any(|kind| labels.contains(kind)) {
+                rows.push(Row {
+                    name: &set.name,
+                    labels: shared,
+                    gold: split(set),
+                    answers: answer(set)?,
+                });
+            }
+        }
+        Ok(table::scores(&rows, &self.recipe.topics))
     }
 
     fn student_scores(&self, blob: &[u8], split: Split, treebank: &[Sentence]) -> Result<String> {
-        let scores = table::scores(self.rows(split), |_, gold| measure::spans(blob, gold))?;
+        let scores = self.scores(split, &Labels::ALL, |set| {
+            measure::answers(blob, split(set))
+        })?;
         Ok(format!(
             "{scores}\n{}",
             supertags(&Student::from_blob(blob, self.hardware)?, treebank)?
         ))
     }
 
-    pub fn development_marks(&self, blob: &[u8]) -> Result<Vec<Mark>> {
-        let sets = self.sets.iter().filter(|set| set.calibrates);
+    pub fn development_marks(&self, blob: &[u8], labels: Labels) -> Result<Vec<Mark>> {
+        let sets = self
+            .sets
+            .iter()
+            .filter(|set| set.calibrates && set.labels.contains(&labels));
         Ok(sets
-            .map(|set| calibration::marks(blob, &set.dev))
+            .map(|set| calibration::marks(blob, &set.dev, labels))
             .collect::<Result<Vec<_>>>()?
             .concat())
     }
 
     pub fn development_report(&self, blob: &[u8]) -> Result<String> {
-        let scores = self.student_scores(blob, |set| &set.dev, &self.treebanks.dev)?;
-        Ok(format!(
-            "{scores}\n{}",
-            calibration::table(&self.development_marks(blob)?)?
-        ))
+        let mut report = self.student_scores(blob, |set| &set.dev, &self.treebanks.dev)?;
+        for labels in Labels::ALL {
+            let marks = self.development_marks(blob, labels)?;
+            if !marks.is_empty() {
+                report += &format!("\n{}", calibration::table(&marks, labels)?);
+            }
+        }
+        Ok(report)
     }
 
     /// Runs every round, and writes each student's last blob and `report.md`.
@@ -114,8 +157,10 @@ impl Pipeline {
         if rounds.iter().any(|round| round.label > 0) {
             report += &format!(
                 "## teacher, test splits\n\n{}\n",
-                self.teacher_scores(&self.teacher()?, |set| &set.test)?
+                self.teacher_scores(&self.deliver_teacher(out)?, |set| &set.test)?
             );
+        }
+        if self.recipe.supertagger.is_some() && rounds.iter().any(|round| round.label > 0) {
             report += &format!(
                 "## supertagger, test split\n\n{}",
                 supertags(&self.supertagger()?, &self.treebanks.test)?

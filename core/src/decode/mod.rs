@@ -1,10 +1,19 @@
-//! Turns each word's label probabilities into aspects.
+//! Turns each word's label probabilities into aspects and opinions.
 //!
 //! It decides from sums over polarities, not from the best joint label, so a span never breaks on
 //! polarity and no sequence of labels is invalid.
 
+mod marks;
+mod opinions;
+
+#[doc(hidden)]
+pub use marks::{Kind, Marked, mark};
+#[doc(hidden)]
+pub use opinions::{LINK_REACH, Stances, opinions};
+
 use crate::aspect::{Aspect, Polarity};
 use core::ops::Range;
+use marks::Mark;
 use micromath::F32;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +26,27 @@ pub type Probabilities = [f32; LABELS.len()];
 /// The index in [`LABELS`] of a word that begins or continues an aspect.
 pub const fn label_index(polarity: Polarity, begins: bool) -> usize {
     2 * polarity as usize + if begins { 1 } else { 2 }
+}
+
+/// The chance that a word is in a span of each polarity.
+fn votes(probabilities: &Probabilities) -> [f32; 3] {
+    Polarity::ALL.map(|polarity| {
+        probabilities[label_index(polarity, true)] + probabilities[label_index(polarity, false)]
+    })
+}
+
+/// The chances that a word begins a span, and that it continues one.
+fn begin_and_inside(probabilities: &Probabilities) -> [f32; 2] {
+    [true, false].map(|begins| {
+        let [positive, negative, neutral] =
+            Polarity::ALL.map(|polarity| probabilities[label_index(polarity, begins)]);
+        positive + negative + neutral
+    })
+}
+
+/// The first of the largest.
+fn best<T>(scored: impl Iterator<Item = (T, f32)>) -> Option<(T, f32)> {
+    scored.reduce(|best, next| if next.1 > best.1 { next } else { best })
 }
 
 /// Corrects confidences by Platt scaling: `σ(scale × logit(raw) + shift)`.
@@ -80,27 +110,40 @@ impl Decoder {
 
     /// Reads the next word, and gives the aspect that ended just before it, if one did.
     pub fn push(&mut self, word: Range<usize>, probabilities: &Probabilities) -> Option<Aspect> {
-        let [
-            outside,
-            begin_pos,
-            inside_pos,
-            begin_neg,
-            inside_neg,
-            begin_neu,
-            inside_neu,
-        ] = *probabilities;
-        let begin = begin_pos + begin_neg + begin_neu;
-        let inside = inside_pos + inside_neg + inside_neu;
-        let votes = [
-            begin_pos + inside_pos,
-            begin_neg + inside_neg,
-            begin_neu + inside_neu,
-        ];
-        let in_aspect = outside < 0.5;
-        let last_outside = core::mem::replace(&mut self.last_outside, outside);
+        self.push_as(word, probabilities, Mark::of(probabilities), true)
+    }
 
-        if let Some(span) = self.open.as_mut().filter(|_| in_aspect && inside > begin) {
-            span.range.end = word.end;
+    /// Like [`Decoder::push`], for a word whose place [`mark`] has settled.
+    pub(crate) fn push_marked(
+        &mut self,
+        word: Range<usize>,
+        probabilities: &Probabilities,
+        marked: Marked,
+    ) -> Option<Aspect> {
+        self.push_as(
+            word,
+            probabilities,
+            marked.get(Kind::Aspect),
+            marked.is_plain(),
+        )
+    }
+
+    /// `may_bound` matters only where two windows of a long sentence disagree at their seam.
+    fn push_as(
+        &mut self,
+        word: Range<usize>,
+        probabilities: &Probabilities,
+        mark: Mark,
+        may_bound: bool,
+    ) -> Option<Aspect> {
+        let [begin, inside] = begin_and_inside(probabilities);
+        let votes = votes(probabilities);
+        let last_outside = core::mem::replace(&mut self.last_outside, probabilities[0]);
+
+        if let Some(span) = self.open.as_mut().filter(|_| mark == Mark::Continues) {
+            if may_bound {
+                span.range.end = word.end;
+            }
             span.weakest = span.weakest.min(inside);
             span.votes
                 .iter_mut()
@@ -109,7 +152,7 @@ impl Decoder {
             return None;
         }
         let ended = self.close(1.0 - inside);
-        if in_aspect {
+        if mark != Mark::Outside && may_bound {
             // A word that "continues" nothing starts the span too.
             let starts_here = begin.max((begin + inside).min(last_outside));
             self.open = Some(OpenSpan {
@@ -134,9 +177,7 @@ impl Decoder {
 
     fn close(&mut self, ends_here: f32) -> Option<Aspect> {
         let span = self.open.take()?;
-        let votes = Polarity::ALL.into_iter().zip(span.votes);
-        let (polarity, vote) =
-            votes.reduce(|best, next| if next.1 > best.1 { next } else { best })?;
+        let (polarity, vote) = best(Polarity::ALL.into_iter().zip(span.votes))?;
         let raw = span.weakest.min(ends_here) * vote / span.votes.iter().sum::<f32>();
         Some(Aspect {
             start: span.range.start,

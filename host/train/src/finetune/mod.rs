@@ -1,19 +1,21 @@
 //! Adapts a model to a user's own labelled sentences.
 
+mod lessons;
+
 use crate::cache;
 use crate::data::held_out::HeldOut;
-use crate::data::sentence::Sentence;
 use crate::data::swapping::swap_aspects;
 use crate::hardware::{self, Hardware};
 use crate::learning::fit::{Run, Source};
-use crate::learning::predict::{supertag_accuracy, with_supertags};
-use crate::measure::{self, calibration, table};
+use crate::learning::predict::supertag_accuracy;
+use crate::measure::table::{self, Row};
+use crate::measure::{self, calibration};
 use crate::network::batch::Example;
-use crate::network::student::Student;
-use crate::recipe::Schedule;
+use crate::network::student::{Calibrations, Student};
+use crate::recipe::{Labels, Schedule};
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
-use std::collections::BTreeSet;
+use lessons::Lessons;
 use std::path::{Path, PathBuf};
 use tagtone_core::Blob;
 use tagtone_core::decode::Calibration;
@@ -22,12 +24,15 @@ use tagtone_corpus::Labelled;
 const FEWEST_TEXTS: usize = 5;
 const SWAPPED_SHARE: f64 = 0.25;
 
+/// How many times faster the heads learn when they have new topics to tell apart.
+const NEW_TOPIC_PACE: f64 = 10.0;
+
 /// With fewer held-back answers than this, the model keeps the calibration that it had.
 const FEWEST_MARKS: usize = 50;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Labelled reviews: SemEval XML, tagged lines, CoNLL columns, or the JSON lines that `tagtone analyze` writes.
+    /// Labelled reviews: the JSON lines that `tagtone analyze` writes, corrected, or any other format that `tagtone eval` reads.
     #[arg(required = true)]
     files: Vec<PathBuf>,
 
@@ -66,7 +71,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     );
     let mut records = Vec::new();
     for path in &arguments.files {
-        records.extend(tagtone_corpus::read(path)?);
+        records.extend(lessons::read(path)?);
     }
     let (held_back, kept) = hold_back(records, arguments.hold_back, arguments.seed)?;
     eprintln!(
@@ -86,46 +91,33 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         &shipped_or_path(&arguments.model),
         Hardware::choose(&arguments.hardware)?,
     )?;
-    let categories: BTreeSet<_> = kept
+    let labels = lessons::labels(&kept);
+    let lessons = Lessons::prepare(&mut student, &kept)?;
+    let tagged = held_back
         .iter()
-        .flat_map(|record| &record.supertags)
-        .map(|supertag| &supertag.category)
-        .collect();
-    let new = categories
-        .into_iter()
-        .filter(|&category| !student.supertags.contains(category));
-    student.set_supertags(student.supertags.iter().chain(new).cloned().collect());
-    student
-        .dimensions
-        .check()
-        .context("the files have too many different supertags")?;
-    let tagged = Vec::from_iter(
-        held_back
-            .iter()
-            .filter(|record| !record.supertags.is_empty())
-            .map(|record| sentence(record, &student)),
-    );
+        .filter(|record| !record.supertags.is_empty());
+    let tagged = Vec::from_iter(tagged.map(|record| lessons::sentence(record, &student)));
     let accuracy_before = supertag_accuracy(&student, &tagged)?;
 
     train(
         &student,
-        &kept,
+        &lessons,
         arguments,
         &scratch.path().join("checkpoint"),
     )?;
     let after = export(&student, &before, kept.len(), &held_back, &arguments.output)?;
     cache::replace(&arguments.output, &after)?;
 
-    let answer = |name: &str, gold: &[Labelled]| {
-        measure::spans(if name == "before" { &before } else { &after }, gold)
-    };
-    print!(
-        "{}",
-        table::scores(
-            [("before", &held_back[..]), ("after", &held_back[..])],
-            answer
-        )?
-    );
+    let mut rows = Vec::new();
+    for (name, blob) in [("before", &before), ("after", &after)] {
+        rows.push(Row {
+            name,
+            labels: &labels,
+            gold: &held_back,
+            answers: measure::answers(blob, &held_back)?,
+        });
+    }
+    print!("{}", table::scores(&rows, &student.topics));
     if !tagged.is_empty() {
         let [before, after] =
             [accuracy_before, supertag_accuracy(&student, &tagged)?].map(|share| 100.0 * share);
@@ -159,8 +151,8 @@ fn hold_back(
         records.len()
     );
     ensure!(
-        records.iter().any(|record| !record.spans.is_empty()),
-        "the files mark no aspect"
+        !lessons::labels(&records).is_empty(),
+        "the files mark no aspect and no opinion"
     );
     Rng::with_seed(seed).shuffle(&mut records);
     let mut held_out = HeldOut::default();
@@ -178,43 +170,30 @@ fn hold_back(
     Ok((held_back, kept))
 }
 
-fn sentence(record: &Labelled, student: &Student) -> Sentence {
-    let tokens = record
-        .supertags
-        .iter()
-        .map(|supertag| (supertag.token.clone(), supertag.category.as_str()));
-    Sentence::labelled(record).with_supertags(tokens, &student.supertags)
-}
-
 fn train(
     student: &Student,
-    records: &[Labelled],
+    lessons: &Lessons,
     arguments: &Arguments,
     checkpoint: &Path,
 ) -> Result<()> {
-    let mut sentences: Vec<_> = records
-        .iter()
-        .flat_map(|record| sentence(record, student).split())
-        .collect();
-    // Without supertags of the user's, the model's own keep its supertagger from drifting.
-    if records.iter().all(|record| record.supertags.is_empty()) && !student.supertags.is_empty() {
-        sentences = with_supertags(student, &sentences)?;
-    }
+    let sentences = &lessons.sentences;
     let epochs = usize::from(arguments.epochs);
-    let swapped = swap_aspects(&sentences, epochs.min(4), arguments.seed);
-    let sources = [(&sentences, 1.0 - SWAPPED_SHARE), (&swapped, SWAPPED_SHARE)].map(
-        |(sentences, weight)| Source {
-            examples: Example::all(student, sentences, None),
-            weight,
-        },
-    );
+    let swapped = swap_aspects(sentences, epochs.min(4), arguments.seed);
+    let sources =
+        [(sentences, 1.0 - SWAPPED_SHARE), (&swapped, SWAPPED_SHARE)].map(|(sentences, weight)| {
+            Source {
+                examples: Example::all(student, sentences, None),
+                weight,
+            }
+        });
+    let rate = arguments
+        .rate
+        .unwrap_or(0.05 / student.dimensions.width as f64);
     let schedule = Schedule {
         sentences: (epochs as f64 * sentences.len() as f64 / (1.0 - SWAPPED_SHARE)) as usize,
         batch_pieces: 384,
-        rate: arguments
-            .rate
-            .unwrap_or(0.05 / student.dimensions.width as f64),
-        head_rate: None,
+        rate,
+        head_rate: lessons.has_new_topics.then_some(NEW_TOPIC_PACE * rate),
         muon_rate: None,
         weight_decay: 0.0,
         warm_up: 0.1,
@@ -239,25 +218,31 @@ fn export(
     output: &Path,
 ) -> Result<Vec<u8>> {
     let before = Blob::parse(before)?;
-    let before = before.metadata();
+    let before = before.contents();
     let name = output.file_stem().unwrap_or_default().to_string_lossy();
     let provenance = format!(
         "{}, fine-tuned on {texts} texts. Its terms apply.",
-        before.name
+        before.metadata.name
     );
-    let marks = calibration::marks(
-        &student.to_blob(&name, &provenance, Calibration::IDENTITY)?,
-        held_back,
-    )?;
-    student.to_blob(
-        &name,
-        &provenance,
-        if marks.len() < FEWEST_MARKS {
-            before.calibration
+    let uncorrected = student.to_blob(&name, &provenance, Calibrations::IDENTITY)?;
+    let fit = |labels, old| {
+        let marks = calibration::marks(&uncorrected, held_back, labels)?;
+        anyhow::Ok(if marks.len() < FEWEST_MARKS {
+            old
         } else {
             calibration::fit(&marks)
-        },
-    )
+        })
+    };
+    let calibrations = Calibrations {
+        aspects: fit(Labels::Aspects, before.metadata.calibration)?,
+        opinions: fit(
+            Labels::Opinions,
+            before
+                .opinions
+                .map_or(Calibration::IDENTITY, |head| head.calibration),
+        )?,
+    };
+    student.to_blob(&name, &provenance, calibrations)
 }
 
 #[cfg(test)]

@@ -1,0 +1,105 @@
+//! All of a blob but its tensors.
+
+use super::Dimensions;
+use crate::Error;
+use crate::decode::Calibration;
+use crate::strings::Strings;
+use crate::text::{Rules, Vocabulary};
+
+/// The most topics that an opinion head tells apart.
+pub const MAX_TOPICS: usize = 256;
+
+/// What every blob says of its model.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Metadata<'a> {
+    /// The model's name, such as `small`.
+    pub name: &'a str,
+    /// Where the model came from, for people to read.
+    pub provenance: &'a str,
+    /// The network's shape.
+    pub dimensions: Dimensions,
+    /// The correction of its aspects' confidences.
+    pub calibration: Calibration,
+    /// The word pieces, as a [`Strings`] table that makes a [`Vocabulary`].
+    pub vocabulary: &'a [u8],
+    /// The CCG categories in the order of the supertagger's outputs, as a [`Strings`] table.
+    pub supertags: &'a [u8],
+}
+
+impl<'a> Metadata<'a> {
+    /// Checks the dimensions, and reads both tables and holds them to the dimensions.
+    pub(super) fn checked_tables(&self) -> Result<(Vocabulary<'a>, Strings<'a>), Error> {
+        self.dimensions.check()?;
+        let vocabulary = Strings::parse(self.vocabulary)
+            .filter(|pieces| pieces.len() == self.dimensions.vocabulary)
+            .and_then(Vocabulary::new)
+            .ok_or(Error::Malformed(
+                "its vocabulary is not a sorted table of the stated size with [UNK] in it",
+            ))?;
+        let supertags = Strings::parse(self.supertags)
+            .filter(|supertags| supertags.len() == self.dimensions.supertags)
+            .ok_or(Error::Malformed(
+                "its supertags are not a table of the stated size",
+            ))?;
+        Ok((vocabulary, supertags))
+    }
+}
+
+/// What a blob says of its opinion head.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OpinionHead<'a> {
+    /// The names of 1 to [`MAX_TOPICS`] topics in the order of its outputs, as a [`Strings`] table.
+    pub topics: &'a [u8],
+    /// The correction of its opinions' confidences.
+    pub calibration: Calibration,
+}
+
+/// All of a blob but its tensors. [`Contents::write`] makes a blob of them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contents<'a> {
+    /// What every blob says.
+    pub metadata: Metadata<'a>,
+    /// How the model's text is split.
+    pub rules: Rules,
+    /// The opinion head, if there is one.
+    pub opinions: Option<OpinionHead<'a>>,
+}
+
+impl<'a> Contents<'a> {
+    /// A model with [`Rules::V2`] and no opinion head.
+    pub const fn new(metadata: Metadata<'a>) -> Self {
+        Self {
+            metadata,
+            rules: Rules::V2,
+            opinions: None,
+        }
+    }
+
+    /// The same with other rules.
+    pub const fn with_rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
+    }
+
+    /// The same with this opinion head, or none.
+    pub const fn with_opinions(self, opinions: Option<OpinionHead<'a>>) -> Self {
+        Self { opinions, ..self }
+    }
+
+    pub(super) fn checked_topics(&self) -> Result<Strings<'a>, Error> {
+        let Some(head) = self.opinions else {
+            return Ok(Strings::EMPTY);
+        };
+        let topics =
+            Strings::parse(head.topics).ok_or(Error::Malformed("its topics are not a table"))?;
+        match topics.len() {
+            1..=MAX_TOPICS => Ok(topics),
+            value => Err(Error::Dimension {
+                name: "number of topics",
+                value,
+                least: 1,
+                most: MAX_TOPICS,
+            }),
+        }
+    }
+}

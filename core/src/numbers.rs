@@ -1,0 +1,89 @@
+//! Numbers as a blob stores them. The blob and the kernels both know these, and not each other.
+
+use bytemuck::{Pod, Zeroable};
+use half::f16;
+
+/// An IEEE half-precision number as a blob stores it: little-endian, at any address.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Half([u8; 2]);
+
+impl Half {
+    /// The nearest half-precision number.
+    pub fn from_f32(value: f32) -> Self {
+        Self(f16::from_f32(value).to_le_bytes())
+    }
+
+    /// The same number, exactly.
+    #[inline]
+    pub fn to_f32(self) -> f32 {
+        f16::from_le_bytes(self.0).to_f32()
+    }
+}
+
+/// The format pads each row of int8 weights to whole runs of this many, whatever a CPU's vectors hold.
+const RUN: usize = 16;
+
+/// Adding this to a float below 2²² rounds it to an integer, left in the sum's lowest bits.
+pub(crate) const ROUNDER: f32 = 12_582_912.0;
+
+/// The size of one int8 step, and its inverse, for numbers up to `largest`.
+#[inline(always)]
+pub(crate) fn step(largest: f32) -> (f32, f32) {
+    // A row of zeros must not divide by zero.
+    let largest = largest.max(1e-12);
+    (largest * (1.0 / 127.0), 127.0 / largest)
+}
+
+/// A matrix in int8, with a row for each output.
+#[derive(Clone, Copy)]
+pub(crate) struct Int8Rows<'a> {
+    /// Each row is padded with zeros to whole runs.
+    pub(crate) weights: &'a [[i8; RUN]],
+    /// For each row, what one step is worth: a little-endian `f32`.
+    pub(crate) scales: &'a [[u8; 4]],
+    pub(crate) columns: usize,
+}
+
+impl<'a> Int8Rows<'a> {
+    /// The bytes of a row of this many columns.
+    pub(crate) const fn row_bytes(columns: usize) -> usize {
+        columns.next_multiple_of(RUN)
+    }
+
+    /// Rounds one row as every int8 kernel does, and gives its scale.
+    pub(crate) fn quantize(row: &[Half], out: &mut [i8]) -> [u8; 4] {
+        let magnitudes = row.iter().map(|half| half.to_f32().abs());
+        let (scale, inverse) = step(magnitudes.fold(0.0, f32::max));
+        out.fill(0);
+        for (half, out) in row.iter().zip(out) {
+            *out = (half.to_f32() * inverse + ROUNDER).to_bits() as i8;
+        }
+        scale.to_le_bytes()
+    }
+
+    /// The `index`th of so many equal runs of rows.
+    pub(crate) fn part(self, index: usize, parts: usize) -> Self {
+        let (rows, stride) = (self.scales.len() / parts, self.columns.div_ceil(RUN));
+        Self {
+            weights: &self.weights[index * rows * stride..][..rows * stride],
+            scales: &self.scales[index * rows..][..rows],
+            ..self
+        }
+    }
+
+    /// One row's weights with their padding, and its scale.
+    pub(crate) fn row(self, row: usize) -> (&'a [i8], f32) {
+        let stride = self.columns.div_ceil(RUN);
+        let weights = self.weights[row * stride..][..stride].as_flattened();
+        (weights, f32::from_le_bytes(self.scales[row]))
+    }
+
+    /// One row as floats, which quantise back to the same bytes.
+    pub(crate) fn widen(self, row: usize, out: &mut [f32]) {
+        let (weights, scale) = self.row(row);
+        for (out, &weight) in out.iter_mut().zip(weights) {
+            *out = f32::from(weight) * scale;
+        }
+    }
+}
