@@ -9,7 +9,7 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use tagtone_core::ccg::{Category, CategoryBuf, Crossing, Grammar, Rule, Slash};
 
-use crate::derive::Atoms;
+use crate::options::Atoms;
 use crate::profile::Role;
 use crate::tree::Tree;
 

@@ -5,51 +5,12 @@ use tagtone_core::ccg::{Category, CategoryBuf};
 
 use crate::assign;
 use crate::derivation::{self, Derivation, Failure};
+use crate::options::{Atoms, Options};
 use crate::preprocess;
 use crate::profile::Profile;
 use crate::tagged::TaggedWord;
 use crate::tree::Tree;
 use crate::treebank::Sentence;
-
-/// What categories are built from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Atoms {
-    /// Part-of-speech tags, as in the thesis: `(VB\NN)/NN`.
-    #[default]
-    Pos,
-    /// CCGbank's atoms and features: `(S[dcl]\NP)/NP`.
-    Ccgbank,
-}
-
-/// How to derive. The default is the thesis's final algorithm.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Options {
-    /// What categories are built from.
-    pub atoms: Atoms,
-    /// With [`Atoms::Pos`], whether adjuncts are simplified by composition (§3.4).
-    pub composition: bool,
-    /// With [`Atoms::Pos`], whether similar tags become one (§3.5).
-    pub collapse: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            atoms: Atoms::Pos,
-            composition: true,
-            collapse: true,
-        }
-    }
-}
-
-impl From<Atoms> for Options {
-    fn from(atoms: Atoms) -> Self {
-        Self {
-            atoms,
-            ..Self::default()
-        }
-    }
-}
 
 /// A preprocessed sentence with a category for every word.
 #[derive(Clone, Debug)]

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::derive::{Atoms, Derived, Options};
+use crate::derive::Derived;
 use crate::error::Error;
 use crate::lexicon::Lexicon;
+use crate::options::{Atoms, Options};
 use crate::profile::Profile;
 use crate::source::Source;
 use crate::tagged::{self, TaggedWord};

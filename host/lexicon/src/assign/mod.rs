@@ -7,8 +7,6 @@ mod punctuation;
 
 use tagtone_core::ccg::{CategoryBuf, Slash};
 
-pub(crate) use punctuation::punctuation_name;
-
 /// The categories of one sentence.
 pub(crate) struct Assignment {
     /// One for each word, or `None` where it would pass the size limit.

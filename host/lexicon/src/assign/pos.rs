@@ -5,7 +5,7 @@ use tagtone_core::ccg::{Category, CategoryBuf};
 
 use super::punctuation::punctuation_category;
 use super::{Assignment, towards};
-use crate::derive::Options;
+use crate::options::Options;
 use crate::profile::{Profile, Role};
 use crate::tree::Tree;
 

@@ -2,29 +2,8 @@
 
 use tagtone_core::ccg::CategoryBuf;
 
+use crate::preprocess::punctuation_name;
 use crate::tree::Tree;
-
-/// The atom of a mark, or `"` for a quote that may open or close.
-pub(crate) fn punctuation_name(form: &str) -> &'static str {
-    match form {
-        "-LRB-" | "-LCB-" | "-LSB-" => return "LRB",
-        "-RRB-" | "-RCB-" | "-RSB-" => return "RRB",
-        "''" => return "RQU",
-        _ if form.starts_with("..") => return ":",
-        _ => {}
-    }
-    match form.chars().next() {
-        Some(',' | '，' | '、' | '،') => ",",
-        Some('.' | '!' | '?' | '。' | '！' | '？' | '؟' | '।') => ".",
-        Some(';' | '；') => ";",
-        Some('(' | '[' | '{' | '<' | '（') => "LRB",
-        Some(')' | ']' | '}' | '>' | '）') => "RRB",
-        Some('`' | '“' | '‘' | '«' | '„' | '「') => "LQU",
-        Some('”' | '’' | '»' | '」') => "RQU",
-        Some('"' | '\'') => "\"",
-        _ => ":",
-    }
-}
 
 pub(super) fn punctuation_category(tree: &Tree, mark: usize) -> Option<CategoryBuf> {
     let name = match (punctuation_name(&tree[mark].form), tree[mark].pos) {

@@ -122,11 +122,9 @@ fn separator_before(tree: &Tree, node: usize, or_bracket: bool) -> Option<usize>
     let mut marks = (0..tree.first_word(node))
         .rev()
         .take_while(|&mark| tree[mark].role == Role::Punctuation);
-    marks.find(
-        |&mark| match crate::assign::punctuation_name(&tree[mark].form) {
-            "," | ";" | ":" => true,
-            "LRB" => or_bracket,
-            _ => false,
-        },
-    )
+    marks.find(|&mark| match super::punctuation_name(&tree[mark].form) {
+        "," | ";" | ":" => true,
+        "LRB" => or_bracket,
+        _ => false,
+    })
 }

@@ -10,6 +10,7 @@ mod punctuation;
 use crate::profile::{Profile, Step};
 use crate::tree::Tree;
 pub(crate) use coordination::conjunct_of;
+pub(crate) use punctuation::punctuation_name;
 
 pub(crate) fn run(tree: &mut Tree, profile: &Profile, steps: &[Step]) {
     punctuation::set_aside(tree);

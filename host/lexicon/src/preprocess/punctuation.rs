@@ -36,3 +36,25 @@ pub(super) fn reattach(tree: &mut Tree) {
         tree.attach(mark, head.unwrap_or(tree.root()));
     }
 }
+
+/// The atom of a mark, or `"` for a quote that may open or close.
+pub(crate) fn punctuation_name(form: &str) -> &'static str {
+    match form {
+        "-LRB-" | "-LCB-" | "-LSB-" => return "LRB",
+        "-RRB-" | "-RCB-" | "-RSB-" => return "RRB",
+        "''" => return "RQU",
+        _ if form.starts_with("..") => return ":",
+        _ => {}
+    }
+    match form.chars().next() {
+        Some(',' | '，' | '、' | '،') => ",",
+        Some('.' | '!' | '?' | '。' | '！' | '？' | '؟' | '।') => ".",
+        Some(';' | '；') => ";",
+        Some('(' | '[' | '{' | '<' | '（') => "LRB",
+        Some(')' | ']' | '}' | '>' | '）') => "RRB",
+        Some('`' | '“' | '‘' | '«' | '„' | '「') => "LQU",
+        Some('”' | '’' | '»' | '」') => "RQU",
+        Some('"' | '\'') => "\"",
+        _ => ":",
+    }
+}

@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Deserialize;
 use tagtone_core::ccg::CategoryBuf;
 
-use crate::derive::Atoms;
 use crate::error::Result;
+use crate::options::Atoms;
 use crate::source::Source;
 use crate::treebank::{Sentence, Word};
 use pattern::Pattern;
