@@ -76,6 +76,9 @@ impl Intake<'_> {
             self.note(message);
         }
         if self.options.columns.is_empty() {
+            if usual.is_none() && matches!(columns, [only] if only.lacks_prose()) {
+                self.warn("its one column holds no prose, so the reviews may be missing".into());
+            }
             let [more, titles] = chosen.passed_over(columns);
             match (more, titles) {
                 (Some(more), _) => self.warn(more),

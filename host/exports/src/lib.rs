@@ -31,6 +31,8 @@ mod intake;
 mod json;
 mod limits;
 mod lines;
+mod missing;
+mod names;
 mod options;
 pub mod ratings;
 mod reader;
@@ -41,11 +43,11 @@ mod table;
 #[doc(hidden)]
 pub mod wording;
 
-#[doc(hidden)]
-pub use columns::names::same_names;
 pub use error::Error;
 #[doc(hidden)]
 pub use lines::read_settings;
+#[doc(hidden)]
+pub use names::same_names;
 pub use options::{Delimiter, Encoding, Format, Options};
 pub use reader::Reader;
 pub use record::{Record, Sink, SinkError, cell_text};

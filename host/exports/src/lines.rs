@@ -137,8 +137,9 @@ impl<'a> Lines<'a> {
             let length = end.unwrap_or(buffer.len());
             line.extend_from_slice(&buffer[..length]);
             limit(line.len())?;
+            let zeros = || buffer[..length].iter().filter(|&&byte| byte == 0).count();
             ensure!(
-                self.number > 1 || !buffer[..length].contains(&0),
+                self.number > 1 || 4 * zeros() <= length,
                 "holds zero bytes, so it is not UTF-8 text: if it is UTF-16, pass --encoding utf-16le"
             );
             self.after_return = buffer.get(length) == Some(&b'\r');

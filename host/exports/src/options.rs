@@ -4,8 +4,8 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::Error;
-use crate::columns::names::same_name;
 use crate::dates::Order;
+use crate::names::same_name;
 
 /// What to read, and how. By default everything is found. A column is given by its name, or by its
 /// number from 1. Messages call each option by the command's name for it.

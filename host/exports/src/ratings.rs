@@ -6,7 +6,7 @@ use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::columns::is_missing;
+use crate::missing::is_missing;
 use crate::wording::shortened;
 
 const HIGHEST: f32 = 10.0;

@@ -76,6 +76,9 @@ impl Reader {
         }
         summary.calendar = self.dates.calendar()?;
         let mut warnings = self.dates.warnings();
+        if summary.reviews > 1 && summary.empty == summary.reviews {
+            warnings.push("every review is empty; --column names another column".into());
+        }
         if let Some(column) = &self.options.rating
             && summary.reviews > 0
             && summary.scale.top().is_none()

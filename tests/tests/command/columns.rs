@@ -147,3 +147,23 @@ fn a_quote_that_swallows_rows_is_told_from_a_review_of_several_lines() {
         assert_eq!((sound.json().len(), &*sound.err), (2, ""));
     }
 }
+
+#[test]
+fn marks_totals_and_empty_columns_do_not_pass_for_reviews() {
+    let csv = format!("shop,stars,said,comment\nA,5,{TEA},seen\nB,1,{WAIT},seen\nTotal,6,,\n");
+    assert_eq!(texts(&analyze("a.csv", csv)), [TEA, WAIT]);
+    let empty = analyze("a.csv --quiet", "id,review\n1,\n2,\n");
+    assert!(empty.err.contains("every review is empty"), "{empty:?}");
+    let bare = analyze("a.csv --quiet", "branch\nHarbour\nStation\n");
+    assert!(bare.err.contains("holds no prose"), "{bare:?}");
+}
+
+#[test]
+fn a_column_added_to_a_survey_and_a_space_after_most_commas_change_nothing() {
+    let ids = r#""{""ImportId"":""a""}","{""ImportId"":""b""}""#;
+    let survey = format!("Start,Q1,Seen\nWhen,Tell us more,x\n{ids},x\n1,{TEA},x\n2,{WAIT},x\n");
+    let spaced = format!("id, review\n1, {TEA}\n2,\"{WAIT}\"\n");
+    for csv in [survey, spaced] {
+        assert_eq!(texts(&analyze("a.csv", csv)), [TEA, WAIT]);
+    }
+}

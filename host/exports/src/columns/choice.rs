@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use anyhow::bail;
 
-use super::{Column, list, names, select};
+use super::{Column, list, select};
+use crate::names;
 
 /// Cells of this many words on average are prose whatever their column is called.
 const PROSE_WORDS: f64 = 3.0;
@@ -16,7 +17,14 @@ pub fn review(columns: &[Column]) -> anyhow::Result<Vec<usize>> {
     if let Some(halves) = halves(columns) {
         return Ok(halves);
     }
-    match by_name(columns, names::is_review)?.or_else(|| by_prose(columns)) {
+    let (named, prose) = (by_name(columns, names::is_review)?, by_prose(columns));
+    // A column of comments may hold only the staff's "checked".
+    let is_mark = |index: usize| columns[index].mean_words() < 2.0 && !columns[index].is_varied();
+    let is_long = |index: usize| columns[index].mean_words() >= PROSE_WORDS;
+    match named
+        .filter(|&index| !(is_mark(index) && prose.is_some_and(is_long)))
+        .or(prose)
+    {
         Some(index) => Ok(vec![index]),
         None => bail!(
             "cannot tell which column holds the reviews, so name it with --column, which can be repeated: {}",

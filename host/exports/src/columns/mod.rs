@@ -1,14 +1,13 @@
 //! A file's columns, and which of them a record is made from.
 
 mod choice;
-pub mod names;
 
 use std::collections::HashSet;
 
 use anyhow::{bail, ensure};
 
 use crate::Options;
-use names::same_name;
+use crate::names::{self, same_name};
 
 /// A message lists no more columns than this.
 const LISTED: usize = 40;
@@ -53,6 +52,11 @@ impl Column {
         self.filled > 0 && self.words == 0
     }
 
+    /// As in an export of only dates or branches.
+    pub fn lacks_prose(&self) -> bool {
+        self.filled > 1 && self.mean_words() < 1.5 && !names::is_review(&self.name)
+    }
+
     /// A product's description comes again with each of its reviews.
     fn is_varied(&self) -> bool {
         2 * self.new_words > self.words
@@ -64,15 +68,6 @@ pub fn count_words(cell: &str) -> usize {
     let is_word =
         |word: &&str| word.contains(char::is_alphabetic) && !word.contains(char::is_numeric);
     cell.split_whitespace().filter(is_word).count()
-}
-
-/// Whether a cell, in lower case, says that it has no value.
-pub fn is_missing(cell: &str) -> bool {
-    #[rustfmt::skip]
-    const MISSING: [&str; 16] = [
-        "", "-", "--", "–", "—", "#n/a", "<na>", "\\n", "na", "n/a", "nan", "nat", "none", "null", "undefined", "unknown",
-    ];
-    MISSING.contains(&cell)
 }
 
 /// The column that `option` names, by its name or by its number from 1.

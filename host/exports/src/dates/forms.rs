@@ -7,7 +7,7 @@ use regex_lite::{Captures, Regex};
 
 use super::{Grain, Order, Reading};
 use crate::Error;
-use crate::columns::is_missing;
+use crate::missing::is_missing;
 use crate::wording::shortened;
 
 #[rustfmt::skip]

@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use super::objects::{Object, Objects, flattened};
 use super::tree::{self, LineCounter, Members};
-use crate::columns::names;
+use crate::names;
 use crate::{Options, cell_text, limits};
 
 pub struct Frame<'a> {

@@ -8,9 +8,10 @@ use serde_json::value::RawValue;
 
 use super::tree;
 use crate::Options;
-use crate::columns::{count_words, names};
+use crate::columns::count_words;
 use crate::intake::Intake;
 use crate::limits::NESTING;
+use crate::names;
 use crate::wording::shortened;
 
 /// What wrappers call their list. In a record, a list by another name is taken for part of it.

@@ -4,13 +4,21 @@ use anyhow::anyhow;
 
 use crate::limits::NESTING;
 use crate::lines::NOT_UTF8;
+use crate::wording::shortened;
 
 /// For an error in this text.
 pub fn within(text: &str, error: &serde_json::Error) -> anyhow::Error {
-    let line = text.lines().nth(error.line().saturating_sub(1));
-    let rest = line.and_then(|line| line.as_bytes().get(error.column().checked_sub(1)?..));
-    let byte = rest.unwrap_or_default().iter().find(|&&byte| byte != b'-');
-    explained(error, byte.copied().unwrap_or_default())
+    let line = text
+        .lines()
+        .nth(error.line().saturating_sub(1))
+        .unwrap_or_default();
+    let rest = &line[line.floor_char_boundary(error.column().saturating_sub(1))..];
+    let byte = rest.bytes().find(|&byte| byte != b'-').unwrap_or_default();
+    match rest {
+        _ if error.is_eof() => anyhow!("broken JSON: it is cut short"),
+        "" => explained(error, byte),
+        _ => anyhow!("{} (at {:?})", explained(error, byte), shortened(rest, 30)),
+    }
 }
 
 /// For an error at this byte. It has no line, since the parser seldom sees the whole file.

@@ -5,8 +5,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::syntax;
-use crate::columns::names;
 use crate::limits::{self, NESTING};
+use crate::names;
 
 pub type Members<'a> = IndexMap<String, &'a RawValue>;
 

@@ -86,9 +86,10 @@ impl Dialect {
             let best = best.map(|(_, delimiter)| delimiter);
             best.or_else(too_wide).unwrap_or(NO_DELIMITER)
         });
-        let spaced = plain(delimiter).sample(lines).iter().all(is_spaced);
+        // Some writers leave the space out before a quote.
+        let rows = plain(delimiter).sample(lines);
         Self {
-            spaced,
+            spaced: 2 * rows.iter().filter(|row| is_spaced(row)).count() > rows.len(),
             ..plain(delimiter)
         }
     }

@@ -6,8 +6,9 @@ use anyhow::Context;
 
 use super::Row;
 use crate::Options;
-use crate::columns::{count_words, names};
+use crate::columns::count_words;
 use crate::dates::Cell;
+use crate::names;
 use crate::ratings::Rating;
 
 /// A header is looked for as far as the first row of data, but within these bounds.
@@ -89,7 +90,14 @@ pub fn is_unmistakable(row: &Row, options: &Options) -> bool {
 /// the kind of each answer.
 fn of_survey_tool(rows: &[Row]) -> Option<Range<usize>> {
     let top = || rows.iter().take(MOST_ROWS);
-    let ids = top().position(|row| row.filled().all(|cell| cell.contains("ImportId")));
+    // Someone may have added a column of their own.
+    let ids = top().position(|row| {
+        2 * row
+            .filled()
+            .filter(|cell| cell.contains("ImportId"))
+            .count()
+            > fill(row)
+    });
     let kinds = || {
         top().position(|row| {
             let is_kind = |cell| matches!(cell, "Open-Ended Response" | "Response");

@@ -7,9 +7,9 @@ use anyhow::{anyhow, ensure};
 use serde_json::Value;
 
 use super::{Cells, Row, header};
-use crate::columns::names::{same_name, same_names};
 use crate::columns::{self, Column, Selection};
 use crate::intake::{Entry, Intake};
+use crate::names::{same_name, same_names};
 
 pub struct Layout {
     header: Vec<Row>,
@@ -92,6 +92,17 @@ impl Layout {
             );
         }
         Ok(false)
+    }
+
+    /// Whether a row has no review, and sums up the others.
+    pub fn is_total(&self, row: &Row) -> bool {
+        let is_label = |cell: &str| {
+            ["total", "totals", "grand total"]
+                .iter()
+                .any(|label| same_name(cell, label))
+        };
+        let mut review = self.chosen.review.iter();
+        review.all(|&index| row.cell(index).is_empty()) && row.filled().next().is_some_and(is_label)
     }
 
     pub fn entry(&self, mut row: Row) -> anyhow::Result<Entry> {

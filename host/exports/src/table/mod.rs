@@ -100,10 +100,15 @@ pub fn read(
     }
     let layout = Layout::new(header, &sample, cells, file)?;
     let mut has_warned = false;
-    for row in sample.into_iter().map(Ok).chain(rows) {
+    let mut rows = sample.into_iter().map(Ok).chain(rows).peekable();
+    while let Some(row) = rows.next() {
         let row = row?;
         if layout.is_header(&row).context(Place(row.line))? {
             continue;
+        }
+        if layout.is_total(&row) && rows.peek().is_none() {
+            file.note(format!("the totals on line {} are no review", row.line));
+            break;
         }
         if row.may_hold_rows && row.fault.is_none() && !std::mem::replace(&mut has_warned, true) {
             file.warn(format!(

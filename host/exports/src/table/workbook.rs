@@ -8,9 +8,9 @@ use zip::ZipArchive;
 
 use super::merged::Merges;
 use super::{Cells, Row, header};
-use crate::columns::names::same_name;
 use crate::error::Place;
 use crate::intake::Intake;
+use crate::names::same_name;
 use crate::sample::Sample;
 use crate::{Options, limits};
 
