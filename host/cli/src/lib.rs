@@ -11,6 +11,9 @@
 //! # Ok::<(), tagtone::Error>(())
 //! ```
 //!
+//! [`answer`](tagtone_engine::Model::answer) also gives each [`Opinion`]: its words, its topic and
+//! what it is about.
+//!
 //! This crate is `tagtone-engine` with the built-in models. `tagtone-core` does the work, and needs
 //! neither `std` nor a heap. Every offset counts bytes.
 
@@ -34,6 +37,6 @@ mod printing;
 pub use error::Error;
 pub use model::Model;
 pub use tagtone_engine::{
-    Answer, Aspect, AttendedWord, Blob, ExplainedAspect, Input, Inspection, Kernel, Polarity,
-    Precision, Settings, TaggedWord, markup, offsets,
+    Answer, Aspect, AttendedWord, Blob, ExplainedAspect, Input, Inspection, Kernel, Opinion,
+    Polarity, Precision, Settings, TaggedWord, Target, language, markup, offsets,
 };

@@ -1,6 +1,6 @@
 //! What a review says, found the way that every front end finds it.
 
-use tagtone_core::{Aspect, Event, Input, Options};
+use tagtone_core::{Aspect, Event, Input, Opinion, Options};
 
 use crate::{Model, markup};
 
@@ -10,6 +10,9 @@ use crate::{Model, markup};
 pub struct Answer {
     /// Its aspects, in order.
     pub aspects: Vec<Aspect>,
+    /// Its opinions, in order, with one for each thing that the same words judge. There are none
+    /// unless [`Blob::has_opinions`](crate::Blob::has_opinions).
+    pub opinions: Vec<Opinion>,
 }
 
 impl Answer {
@@ -18,6 +21,8 @@ impl Answer {
     pub fn confident(mut self, least: f32) -> Self {
         self.aspects
             .retain(|aspect| rounded(aspect.confidence) >= least);
+        self.opinions
+            .retain(|opinion| rounded(opinion.confidence) >= least);
         self
     }
 }
@@ -34,15 +39,20 @@ impl Model {
         self.answer_batch([text]).pop().unwrap_or_default()
     }
 
+    /// The name of the topic of one of this model's opinions, such as `refunds`.
+    pub fn topic(&self, opinion: &Opinion) -> &str {
+        self.blob().topics().get(opinion.topic).unwrap_or_default()
+    }
+
     /// [`Model::answer`] for each review, a little faster.
     pub fn answer_batch<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> Vec<Answer> {
         let blanked: Vec<_> = texts.into_iter().map(markup::blank).collect();
         let inputs = blanked.iter().map(|text| Input::Text(text)).collect();
         let mut answers = vec![Answer::default(); blanked.len()];
-        self.read(inputs, Options::default(), |index, event| {
-            if let Event::Aspect(aspect) = event {
-                answers[index].aspects.push(aspect);
-            }
+        self.read(inputs, Options::default(), |index, event| match event {
+            Event::Aspect(aspect) => answers[index].aspects.push(aspect),
+            Event::Opinion(opinion) => answers[index].opinions.push(opinion),
+            _ => {}
         });
         answers
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use tagtone_core::decode::{LABELS, label_index};
 use tagtone_core::strings::Strings;
-use tagtone_core::{Aspect, Event, Word};
+use tagtone_core::{Aspect, Event, Opinion, Word};
 
 /// The most words that an explanation names.
 const ATTENDED_WORDS: usize = 3;
@@ -18,6 +18,8 @@ pub struct Inspection<'m> {
     pub words: Vec<TaggedWord<'m>>,
     /// Its aspects, in order.
     pub aspects: Vec<ExplainedAspect<'m>>,
+    /// Its opinions, in order.
+    pub opinions: Vec<Opinion>,
 }
 
 /// A word and its tags.
@@ -86,6 +88,7 @@ impl<'m> Inspector<'m> {
         match event {
             Event::Word(word) => self.add_word(input, word),
             Event::Aspect(aspect) => self.close_aspect(input, aspect),
+            Event::Opinion(opinion) => self.inspections[input].opinions.push(opinion),
             _ => {}
         }
     }

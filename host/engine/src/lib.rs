@@ -16,6 +16,7 @@
 
 mod answer;
 mod error;
+mod given;
 mod inspection;
 pub mod language;
 pub mod markup;
@@ -28,4 +29,4 @@ pub use answer::{Answer, rounded};
 pub use error::Error;
 pub use inspection::{AttendedWord, ExplainedAspect, Inspection, TaggedWord};
 pub use model::{Model, Precision, Settings};
-pub use tagtone_core::{Aspect, Blob, Input, Kernel, Polarity};
+pub use tagtone_core::{Aspect, Blob, Input, Kernel, Opinion, Polarity, Target};

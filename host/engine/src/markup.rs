@@ -66,6 +66,27 @@ pub fn clean(text: &str) -> Cow<'_, str> {
     (cleaned + &decoded[copied..]).into()
 }
 
+/// [`clean`], for a text with places marked in it: each of the byte `offsets` is moved along.
+///
+/// ```
+/// let (mut start, mut end) = (11, 16);
+/// let text = tagtone_engine::markup::clean_marked("Fish &amp; chips", [&mut start, &mut end]);
+/// assert_eq!((&*text, &text[start..end]), ("Fish & chips", "chips"));
+/// ```
+///
+/// # Panics
+/// If an offset is past the text's end, or inside a character.
+pub fn clean_marked<'o>(text: &str, offsets: impl IntoIterator<Item = &'o mut usize>) -> String {
+    let mut offsets = Vec::from_iter(offsets);
+    offsets.sort_unstable();
+    let (mut cleaned, mut copied) = (String::with_capacity(text.len()), 0);
+    for offset in offsets {
+        cleaned += &clean(&text[copied..*offset]);
+        copied = std::mem::replace(offset, cleaned.len());
+    }
+    cleaned + &clean(&text[copied..])
+}
+
 fn decoded(text: &str) -> String {
     let (mut closed, mut copied) = (String::with_capacity(text.len()), 0);
     for entity in bare_entities(text) {

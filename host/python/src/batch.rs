@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 use tagtone::offsets::{Cursor, Unit};
-use tagtone::{Aspect, Model};
+use tagtone::{Answer, Aspect, Model, Opinion};
 use tagtone_engine::threads;
 
 /// Each check takes the GIL.
@@ -14,12 +14,16 @@ const SIGNAL_CHECKS: Duration = Duration::from_millis(50);
 /// An aspect's start and end in characters, its place in `Polarity::ALL`, and its confidence.
 pub type Found = (usize, usize, usize, f32);
 
+/// An opinion's words as an aspect is given, its place among the model's topics, and the start and
+/// end of what it is about.
+pub type FoundOpinion = (Found, usize, Option<(usize, usize)>);
+
 /// The results of `work` on batches of `texts`.
-pub fn map<A: Send>(
+pub fn map<T: AsRef<str> + Sync, A: Send>(
     py: Python<'_>,
-    texts: &[String],
+    texts: &[T],
     threads: Option<NonZero<usize>>,
-    work: impl Fn(&[String]) -> Vec<A> + Send + Sync,
+    work: impl Fn(&[T]) -> Vec<A> + Send + Sync,
 ) -> PyResult<Vec<A>> {
     let mut checked = Instant::now();
     let watch = move || {
@@ -29,7 +33,7 @@ pub fn map<A: Send>(
         }
         Ok(())
     };
-    py.detach(|| threads::map(threads, texts, String::len, work, watch))
+    py.detach(|| threads::map(threads, texts, |text| text.as_ref().len(), work, watch))
 }
 
 pub fn aspects(model: &Model, texts: &[String]) -> Vec<Vec<Found>> {
@@ -37,6 +41,46 @@ pub fn aspects(model: &Model, texts: &[String]) -> Vec<Vec<Found>> {
     let answers = texts.iter().zip(answers);
     answers
         .map(|(text, answer)| in_characters(text, &answer.aspects))
+        .collect()
+}
+
+pub fn opinions(model: &Model, texts: &[String]) -> Vec<Vec<FoundOpinion>> {
+    let of_text = |(text, answer): (&String, Answer)| {
+        let mut cursor = Cursor::new(text, Unit::Chars);
+        let found = |opinion: &Opinion| {
+            let (_, start, end) = cursor.locate(opinion.range());
+            let target = opinion.aspect.map(|target| cursor.locate(target.range()));
+            let words = (start, end, opinion.polarity as usize, opinion.confidence);
+            (
+                words,
+                opinion.topic,
+                target.map(|(_, start, end)| (start, end)),
+            )
+        };
+        answer.opinions.iter().map(found).collect()
+    };
+    let answers = model.answer_batch(texts.iter().map(String::as_str));
+    texts.iter().zip(answers).map(of_text).collect()
+}
+
+/// A review, and the term to judge in it.
+#[derive(FromPyObject)]
+pub struct Question(String, String);
+
+impl AsRef<str> for Question {
+    fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
+
+/// Every mention of each question's term.
+pub fn mentions(model: &Model, questions: &[Question]) -> Vec<Vec<Found>> {
+    let asked = questions
+        .iter()
+        .map(|Question(text, term)| (&**text, std::slice::from_ref(term)));
+    let answers = questions.iter().zip(model.answer_about(asked));
+    answers
+        .map(|(question, answer)| in_characters(&question.0, &answer.aspects))
         .collect()
 }
 

@@ -11,7 +11,7 @@ use pyo3::exceptions::{PyFileNotFoundError, PyValueError};
 use pyo3::prelude::*;
 use tagtone::{Error, Kernel, Model, Precision, Settings};
 
-use batch::Found;
+use batch::{Found, FoundOpinion, Question};
 
 /// A loaded model.
 #[pyclass(frozen, module = "tagtone._native")]
@@ -63,6 +63,31 @@ impl Engine {
         threads: Option<NonZero<usize>>,
     ) -> PyResult<Vec<Vec<Found>>> {
         batch::map(py, &texts, threads, |texts| batch::aspects(&self.0, texts))
+    }
+
+    #[getter]
+    fn topics(&self) -> Vec<&str> {
+        self.0.blob().topics().iter().collect()
+    }
+
+    fn opinions(
+        &self,
+        py: Python<'_>,
+        texts: Vec<String>,
+        threads: Option<NonZero<usize>>,
+    ) -> PyResult<Vec<Vec<FoundOpinion>>> {
+        batch::map(py, &texts, threads, |texts| batch::opinions(&self.0, texts))
+    }
+
+    fn mentions(
+        &self,
+        py: Python<'_>,
+        questions: Vec<Question>,
+        threads: Option<NonZero<usize>>,
+    ) -> PyResult<Vec<Vec<Found>>> {
+        batch::map(py, &questions, threads, |questions| {
+            batch::mentions(&self.0, questions)
+        })
     }
 }
 

@@ -4,11 +4,13 @@ mod ccg;
 mod columns;
 mod dates;
 mod destination;
+mod eval;
 mod exports;
 mod input;
 mod json;
 mod lexicon;
 mod models;
+mod opinions;
 mod output;
 mod report;
 mod shipped;
@@ -29,6 +31,30 @@ fn reviews(count: usize) -> Vec<String> {
 
 fn aspects(review: &serde_json::Value) -> &[serde_json::Value] {
     review["aspects"].as_array().unwrap()
+}
+
+fn opinions(review: &serde_json::Value) -> &[serde_json::Value] {
+    review["opinions"].as_array().unwrap()
+}
+
+/// The text from a place's `start` to its `end`.
+fn slice(text: &str, unit: &str, place: &serde_json::Value) -> String {
+    let [start, end] = ["start", "end"].map(|key| place[key].as_u64().unwrap() as usize);
+    match unit {
+        "chars" => text.chars().take(end).skip(start).collect(),
+        "bytes" => text[start..end].into(),
+        _ => String::from_utf16(&Vec::from_iter(text.encode_utf16())[start..end]).unwrap(),
+    }
+}
+
+/// One that also holds `opinions.tagtone`, a random model with an opinion head.
+fn opinionated() -> Sandbox {
+    let sandbox = Sandbox::default();
+    sandbox.write(
+        "opinions.tagtone",
+        tagtone_tests::random_opinion_blob(tagtone_tests::TOY, 1),
+    );
+    sandbox
 }
 
 /// Analyses a file whose name starts `arguments`.

@@ -1,16 +1,6 @@
-use serde_json::Value;
 use tagtone_tests::Sandbox;
 
-use crate::{ANALYZE, TO_JSON, aspects, reviews};
-
-fn slice(text: &str, unit: &str, place: &Value) -> String {
-    let [start, end] = ["start", "end"].map(|key| place[key].as_u64().unwrap() as usize);
-    match unit {
-        "chars" => text.chars().take(end).skip(start).collect(),
-        "bytes" => text[start..end].into(),
-        _ => String::from_utf16(&Vec::from_iter(text.encode_utf16())[start..end]).unwrap(),
-    }
-}
+use crate::{ANALYZE, TO_JSON, aspects, reviews, slice};
 
 #[test]
 fn offsets_slice_the_text_in_every_unit() {

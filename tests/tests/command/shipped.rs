@@ -32,6 +32,14 @@ fn the_readme_example_holds_on_every_kernel_and_precision() {
 }
 
 #[test]
+fn a_given_aspect_gets_its_own_verdict() {
+    let arguments = "analyze --format jsonl --aspect staff --aspect PIZZA";
+    let run = Sandbox::default().run_on_text(arguments, "Great pizza, rude staff.");
+    let expected = [json!(["pizza", "positive"]), json!(["staff", "negative"])];
+    assert_eq!(terms(&run.json()[0]), expected);
+}
+
+#[test]
 fn a_model_is_known_by_name_and_a_wrong_name_lists_the_right_ones() {
     let sandbox = Sandbox::default();
     assert_eq!(

@@ -1,36 +1,6 @@
-//! `eval`, `bench` and `supertag`.
+//! `bench`, `completions` and `supertag`.
 
-use serde_json::{Value, json};
 use tagtone_tests::Sandbox;
-
-use crate::{TO_JSON, aspects, reviews};
-
-#[test]
-fn eval_scores_spans_with_and_without_their_polarity() {
-    let sandbox = Sandbox::default();
-    let mut gold = sandbox.pipe(TO_JSON, reviews(30).join("\n")).json();
-    let score = |gold: &[Value]| {
-        let lines: String = gold.iter().map(|review| format!("{review}\n")).collect();
-        sandbox.write("gold.jsonl", lines);
-        let run = sandbox.run("eval gold.jsonl --model toy.tagtone --format jsonl");
-        run.json().remove(0)
-    };
-    let perfect = json!({"precision": 100.0, "recall": 100.0, "f1": 100.0});
-    assert_eq!(score(&gold)["exact"], perfect);
-
-    let total = gold.iter().flat_map(aspects).count() as f64;
-    let review = gold.iter_mut().find(|review| !aspects(review).is_empty());
-    let polarity = &mut review.unwrap()["aspects"][0]["polarity"];
-    *polarity = json!(if polarity == "neutral" {
-        "positive"
-    } else {
-        "neutral"
-    });
-    let scores = score(&gold);
-    assert_eq!(scores["spans"], perfect);
-    let f1 = scores["exact"]["f1"].as_f64().unwrap();
-    assert!((f1 - 100.0 * (total - 1.0) / total).abs() < 0.01, "{f1}");
-}
 
 #[test]
 fn bench_names_the_kernel_and_counts_sentences() {

@@ -6,13 +6,13 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{bail, ensure};
 use tagtone_engine::offsets::Unit;
-use tagtone_engine::{Input, Model, markup, rounded};
+use tagtone_engine::{Answer, Input, Model, markup, rounded};
 use tagtone_exports::escape::CELL_UNITS;
 use tagtone_exports::wording::{counted, grouped};
 use tagtone_exports::{Record, same_names};
 
 use crate::options::{Confidence, Engine, lower_case_extension, one_of};
-use crate::output::{Detail, Format, Review};
+use crate::output::{Detail, Format, Review, Rows};
 use crate::printing::Printing;
 
 const UNITS: &[(&str, Unit, &str)] = &[
@@ -29,11 +29,17 @@ const UNITS: &[(&str, Unit, &str)] = &[
 #[command(after_help = "Examples:
   tagtone analyze --text \"Great pizza, rude staff.\"
   tagtone analyze reviews.xlsx --keep product --keep stars -o aspects.csv
+  tagtone analyze reviews.csv --rows opinions -o opinions.csv
+  tagtone analyze reviews.csv --aspect battery --aspect screen
   tagtone analyze reviews.jsonl.gz --column body --format jsonl --explain")]
 pub struct Arguments {
     /// How to write the answers [default: as the output file's extension says, or else pretty].
     #[arg(long)]
     format: Option<Format>,
+
+    /// What each row of CSV holds.
+    #[arg(long, default_value = "aspects")]
+    rows: Rows,
 
     /// Start CSV with a byte-order mark, by which Excel knows that it is UTF-8.
     #[arg(long)]
@@ -54,6 +60,10 @@ pub struct Arguments {
     #[command(flatten)]
     confidence: Confidence,
 
+    /// Judge this term wherever a review has it, instead of finding aspects. It can be repeated.
+    #[arg(long, value_name = "TERM", value_parser = parse_term, conflicts_with_all = ["explain", "words"])]
+    aspect: Vec<String>,
+
     /// Give each aspect's gate, and the words that it attends to with their supertags.
     #[arg(long)]
     explain: bool,
@@ -72,6 +82,8 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let Arguments {
         format,
+        rows,
+        aspect,
         bom,
         offsets,
         keep,
@@ -82,7 +94,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         mut printing,
         engine,
     } = arguments;
-    let format = format.map_or_else(|| format_for(printing.output.as_deref()), Ok)?;
+    let format = format.map_or_else(|| format_for(printing.output.as_deref(), rows), Ok)?;
     let input = &mut printing.pipeline.input;
     // Each given word gets its label, whatever it looks like.
     input.keep_markup |= words;
@@ -94,8 +106,14 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         explain,
         words,
         bom,
+        rows,
+        given: !aspect.is_empty(),
     };
     let model = engine.load()?;
+    ensure!(
+        rows == Rows::Aspects || model.blob().has_opinions(),
+        "this model finds no opinions for --rows, only aspects"
+    );
 
     // Those that the first record carries.
     let columns = Arc::new(OnceLock::new());
@@ -114,7 +132,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         check,
         || format.heading(detail, columns.get().map_or(&[], |names| names)),
         |batch| {
-            let reviews = reviews(&model, batch, detail, confidence.min_confidence);
+            let reviews = reviews(&model, batch, &aspect, detail, confidence.min_confidence);
             cut.fetch_add(format.count_cut(&reviews), Ordering::Relaxed);
             format.write(&reviews, detail)
         },
@@ -129,7 +147,12 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn format_for(output: Option<&Path>) -> anyhow::Result<Format> {
+fn parse_term(term: &str) -> anyhow::Result<String> {
+    ensure!(!term.trim().is_empty(), "it is empty");
+    Ok(term.into())
+}
+
+fn format_for(output: Option<&Path>, rows: Rows) -> anyhow::Result<Format> {
     Ok(match output.map(lower_case_extension).as_deref() {
         Some("csv") => Format::Csv,
         Some("jsonl" | "ndjson" | "json") => Format::Jsonl,
@@ -138,6 +161,7 @@ fn format_for(output: Option<&Path>) -> anyhow::Result<Format> {
                 "analyze cannot write .{other} files, only .csv, .jsonl and .txt; `tagtone report` writes a page"
             )
         }
+        _ if rows == Rows::Opinions => Format::Csv,
         _ => Format::Pretty,
     })
 }
@@ -145,17 +169,25 @@ fn format_for(output: Option<&Path>) -> anyhow::Result<Format> {
 fn reviews<'a>(
     model: &'a Model,
     batch: &'a [Record],
+    terms: &[String],
     detail: Detail,
     min_confidence: f32,
 ) -> Vec<Review<'a>> {
     let texts = || batch.iter().map(|record| &*record.text);
     if !detail.explain && !detail.words {
-        let answers = batch.iter().zip(model.answer_batch(texts()));
-        return answers
-            .map(|(record, answer)| {
-                Review::new(record, &answer.confident(min_confidence).aspects, detail)
-            })
-            .collect();
+        let answers = match terms {
+            [] => model.answer_batch(texts()),
+            _ => model.answer_about(texts().map(|text| (text, terms))),
+        };
+        let review = |(record, answer): (_, Answer)| {
+            let answer = answer.confident(min_confidence);
+            Review::new(record, &answer.aspects, detail).with_opinions(
+                model,
+                &answer.opinions,
+                detail,
+            )
+        };
+        return batch.iter().zip(answers).map(review).collect();
     }
     let blanked: Vec<_> = texts().map(markup::blank).collect();
     let inputs = texts()
@@ -170,7 +202,10 @@ fn reviews<'a>(
             found
                 .aspects
                 .retain(|explained| rounded(explained.aspect.confidence) >= min_confidence);
-            Review::detailed(record, &found, detail)
+            found
+                .opinions
+                .retain(|opinion| rounded(opinion.confidence) >= min_confidence);
+            Review::detailed(record, &found, detail).with_opinions(model, &found.opinions, detail)
         })
         .collect()
 }

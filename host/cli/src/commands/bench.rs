@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::ensure;
 use indicatif::ProgressBar;
 use serde_json::json;
-use tagtone_core::text::{sentences, words};
+use tagtone_core::text::Rules;
 use tagtone_engine::{Kernel, markup};
 use tagtone_exports::{Record, Sink, SinkError};
 
@@ -47,13 +47,14 @@ fn parse_seconds(text: &str) -> anyhow::Result<Duration> {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let model = arguments.engine.load()?;
-    let texts = read_sentences(&arguments.input)?;
+    let rules = model.blob().text_rules();
+    let texts = read_sentences(&arguments.input, rules)?;
     let texts = || texts.iter().map(String::as_str);
     let count = texts().count();
     ensure!(count > 0, "there is no sentence to time");
     let encode = |word: &str| model.blob().vocabulary().encode(word).pieces.len();
     let pieces: usize = texts()
-        .flat_map(|text| words(text).map(|word| encode(&text[word])))
+        .flat_map(|text| rules.words(text).map(|word| encode(&text[word])))
         .sum();
 
     let rate =
@@ -107,11 +108,11 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn read_sentences(input: &Input) -> anyhow::Result<Vec<String>> {
+fn read_sentences(input: &Input, rules: Rules) -> anyhow::Result<Vec<String>> {
     if input.is_empty() {
         return Ok(SAMPLE.lines().map(String::from).collect());
     }
-    let mut found = FirstSentences(Vec::new());
+    let mut found = FirstSentences(Vec::new(), rules);
     let outcome = input.read(input.options(), &ProgressBar::hidden(), &mut found);
     if found.0.len() < MOST_SENTENCES {
         outcome?;
@@ -119,14 +120,15 @@ fn read_sentences(input: &Input) -> anyhow::Result<Vec<String>> {
     Ok(found.0)
 }
 
-struct FirstSentences(Vec<String>);
+struct FirstSentences(Vec<String>, Rules);
 
 impl Sink for FirstSentences {
     fn take(&mut self, Record { text, .. }: Record) -> Result<(), SinkError> {
         let text = markup::clean(&text);
         let room = MOST_SENTENCES - self.0.len();
         self.0.extend(
-            sentences(&text)
+            self.1
+                .sentences(&text)
                 .take(room)
                 .map(|range| text[range].to_owned()),
         );

@@ -69,9 +69,10 @@ fn info(model: &Model, format: Summary) -> anyhow::Result<()> {
             let (blob, metadata) = (model.blob(), model.blob().metadata());
             let object = json!({
                 "name": metadata.name, "bytes": blob.size(), "checksum": format!("{:08x}", blob.checksum()),
-                "parameters": blob.dimensions().parameters(), "weights": weights(blob), "dimensions": blob.dimensions(),
+                "parameters": blob.parameters(), "weights": weights(blob), "dimensions": blob.dimensions(),
                 "calibration": metadata.calibration, "provenance": metadata.provenance,
-                "kernels": kernels(),
+                "kernels": kernels(), "format": blob.version(), "text_rules": blob.text_rules() as u8,
+                "topics": Vec::from_iter(blob.topics().iter()),
             });
             writeln!(out, "{object}")?;
         }
@@ -94,15 +95,27 @@ fn weights(blob: &Blob<'_>) -> &'static str {
 fn write_table(out: &mut impl Write, blob: &Blob<'_>) -> io::Result<()> {
     let (metadata, d) = (blob.metadata(), blob.dimensions());
     let calibration = metadata.calibration;
+    let topics = match blob.has_opinions() {
+        true => Vec::from_iter(blob.topics().iter()).join(", "),
+        false => "none: it finds aspects, and no opinions".into(),
+    };
     let rows = [
         ("name", metadata.name.into()),
+        (
+            "format",
+            format!(
+                "{}, with text rules {}",
+                blob.version(),
+                blob.text_rules() as u8
+            ),
+        ),
         (
             "size",
             format!("{} bytes, checksum {:08x}", blob.size(), blob.checksum()),
         ),
         (
             "parameters",
-            format!("{} in {}", d.parameters(), weights(blob)),
+            format!("{} in {}", blob.parameters(), weights(blob)),
         ),
         (
             "vocabulary",
@@ -120,6 +133,7 @@ fn write_table(out: &mut impl Write, blob: &Blob<'_>) -> io::Result<()> {
             "head",
             format!("width {}, {} supertags", d.head_width, d.supertags),
         ),
+        ("topics", topics),
         (
             "calibration",
             format!("scale {}, shift {}", calibration.scale, calibration.shift),

@@ -55,7 +55,7 @@ pub fn load(model: &Path, settings: Settings) -> anyhow::Result<Model> {
 
 #[derive(clap::Args)]
 pub struct Confidence {
-    /// Leave out aspects whose confidence, from 0 to 1, is below this.
+    /// Leave out aspects and opinions whose confidence, from 0 to 1, is below this.
     #[arg(long, value_name = "P", default_value = "0", value_parser = parse_share)]
     pub min_confidence: f32,
 }

@@ -1,35 +1,31 @@
-//! Answers as a table: a row for each aspect, and one for a review that has none.
+//! Answers as a table: a row for each aspect or opinion, and one for a review that has none.
 
 use std::io::Write;
 
 use tagtone_exports::cell_text;
 use tagtone_exports::escape::{CELL_UNITS, fits_cell, for_cell};
 
-use super::review::Term;
-use super::{BYTE_ORDER_MARK, Detail, Review};
+use super::review::{Stretch, Term, Verdict};
+use super::{BYTE_ORDER_MARK, Detail, Review, Rows};
 
 /// A cell of more bytes, as every cut one is, stands only in its review's first row. Repeating it
 /// for every aspect would make the table grow with the square of its length.
 const LONGEST_REPEATED_TEXT: usize = CELL_UNITS - 2;
 
-fn aspect_columns(detail: Detail) -> &'static [&'static str] {
-    const ALL: [&str; 7] = [
-        "term",
-        "start",
-        "end",
-        "polarity",
-        "confidence",
-        "gate",
-        "attends",
-    ];
-    if detail.explain { &ALL } else { &ALL[..5] }
+fn answer_columns(detail: Detail) -> Vec<&'static str> {
+    let more: &[_] = match detail.rows {
+        Rows::Opinions => &["topic", "aspect", "aspect_start", "aspect_end"],
+        Rows::Aspects if detail.explain => &["gate", "attends"],
+        Rows::Aspects => &[],
+    };
+    [&["term", "start", "end", "polarity", "confidence"], more].concat()
 }
 
 pub fn heading(detail: Detail, kept: &[String]) -> anyhow::Result<Vec<u8>> {
     let mut ours = Vec::from_iter(detail.names_files.then_some("file"));
     ours.extend(["row", "text"]);
     ours.extend(detail.words.then_some("labels"));
-    ours.extend(aspect_columns(detail));
+    ours.extend(answer_columns(detail));
     let kept =
         kept.iter().map(
             |name| match ours.iter().any(|our| our.eq_ignore_ascii_case(name)) {
@@ -71,12 +67,20 @@ pub fn write(reviews: &[Review<'_>], detail: Detail, out: impl Write) -> anyhow:
             .map(|value| for_cell(&cell_text(value)))
             .collect();
 
-        let mut aspects: Vec<_> = review.aspects.iter().map(cells).collect();
-        if aspects.is_empty() {
-            aspects.push(vec![String::new(); aspect_columns(detail).len()]);
+        let mut answers: Vec<_> = match detail.rows {
+            Rows::Aspects => review.aspects.iter().map(aspect_cells).collect(),
+            Rows::Opinions => review
+                .opinions
+                .iter()
+                .flatten()
+                .map(opinion_cells)
+                .collect(),
+        };
+        if answers.is_empty() {
+            answers.push(vec![String::new(); answer_columns(detail).len()]);
         }
-        for aspect in &aspects {
-            table.write_record(place.iter().chain(&content).chain(aspect).chain(&kept))?;
+        for answer in &answers {
+            table.write_record(place.iter().chain(&content).chain(answer).chain(&kept))?;
             for cell in content
                 .iter_mut()
                 .chain(&mut kept)
@@ -89,7 +93,22 @@ pub fn write(reviews: &[Review<'_>], detail: Detail, out: impl Write) -> anyhow:
     Ok(table.flush()?)
 }
 
-fn cells(aspect: &Term<'_>) -> Vec<String> {
+fn opinion_cells(opinion: &Verdict<'_>) -> Vec<String> {
+    let cells = |Stretch { term, start, end }| [for_cell(term), start.to_string(), end.to_string()];
+    let verdict = [
+        opinion.polarity.into(),
+        opinion.confidence.to_string(),
+        for_cell(opinion.topic),
+    ];
+    [
+        cells(opinion.words),
+        verdict,
+        opinion.aspect.map(cells).unwrap_or_default(),
+    ]
+    .concat()
+}
+
+fn aspect_cells(aspect: &Term<'_>) -> Vec<String> {
     let Term {
         term,
         start,

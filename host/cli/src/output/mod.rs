@@ -6,7 +6,7 @@ mod pretty;
 mod review;
 
 pub use destination::Destination;
-pub use review::{Detail, Review};
+pub use review::{Detail, Review, Rows};
 pub use tagtone_exports::escape::{for_terminal, write_json_line};
 
 pub const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
@@ -27,7 +27,7 @@ pub enum Format {
     Pretty,
     /// A JSON object for each review.
     Jsonl,
-    /// A row for each aspect.
+    /// A row for each aspect, or with --rows for each opinion.
     Csv,
 }
 
@@ -53,7 +53,7 @@ impl Format {
         match self {
             Self::Pretty => reviews
                 .iter()
-                .try_for_each(|review| pretty::write(review, &mut out))?,
+                .try_for_each(|review| pretty::write(review, detail, &mut out))?,
             Self::Jsonl => reviews
                 .iter()
                 .try_for_each(|review| write_json_line(review, &mut out))?,

@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use tagtone_engine::offsets::{Cursor, Unit};
-use tagtone_engine::{Aspect, Inspection, rounded};
+use tagtone_engine::{Aspect, Inspection, Model, Opinion, rounded};
 use tagtone_exports::Record;
 
 /// What to present, and how.
@@ -14,6 +14,18 @@ pub struct Detail {
     pub explain: bool,
     pub words: bool,
     pub bom: bool,
+    pub rows: Rows,
+    /// Whether the user named the aspects.
+    pub given: bool,
+}
+
+/// What each row of CSV holds.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Rows {
+    /// An aspect and its polarity.
+    Aspects,
+    /// An opinion: its words, polarity and topic, and the aspect that it is about.
+    Opinions,
 }
 
 #[derive(Serialize)]
@@ -23,6 +35,9 @@ pub struct Review<'a> {
     pub(super) row: usize,
     pub(super) text: &'a str,
     pub(super) aspects: Vec<Term<'a>>,
+    /// An empty list would say that a model which cannot find any had found none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) opinions: Option<Vec<Verdict<'a>>>,
     #[serde(flatten)]
     pub(super) words: Option<Words<'a>>,
     #[serde(skip_serializing_if = "Columns::is_empty")]
@@ -56,6 +71,24 @@ pub(super) struct Term<'a> {
     pub(super) confidence: f32,
     #[serde(flatten)]
     pub(super) reasons: Option<Reasons<'a>>,
+}
+
+/// An opinion.
+#[derive(Serialize)]
+pub(super) struct Verdict<'a> {
+    #[serde(flatten)]
+    pub(super) words: Stretch<'a>,
+    pub(super) polarity: &'static str,
+    pub(super) confidence: f32,
+    pub(super) topic: &'a str,
+    pub(super) aspect: Option<Stretch<'a>>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Stretch<'a> {
+    pub(super) term: &'a str,
+    pub(super) start: usize,
+    pub(super) end: usize,
 }
 
 #[derive(Serialize)]
@@ -110,9 +143,28 @@ impl<'a> Review<'a> {
             row: *row,
             text,
             aspects,
+            opinions: None,
             words: None,
             columns: Columns { names, values },
         }
+    }
+
+    pub fn with_opinions(mut self, model: &'a Model, opinions: &[Opinion], detail: Detail) -> Self {
+        let mut cursor = Cursor::new(self.text, detail.offsets);
+        let mut stretch = |bytes| {
+            let (term, start, end) = cursor.locate(bytes);
+            Stretch { term, start, end }
+        };
+        let verdict = |opinion: &Opinion| Verdict {
+            words: stretch(opinion.range()),
+            polarity: opinion.polarity.as_str(),
+            confidence: rounded(opinion.confidence),
+            topic: model.topic(opinion),
+            aspect: opinion.aspect.map(|target| stretch(target.range())),
+        };
+        let verdicts = opinions.iter().map(verdict);
+        self.opinions = model.blob().has_opinions().then(|| verdicts.collect());
+        self
     }
 
     pub fn detailed(record: &'a Record, found: &Inspection<'a>, detail: Detail) -> Self {

@@ -6,15 +6,31 @@
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache
-from itertools import islice
+from itertools import islice, repeat
 from numbers import Number
 from typing import Literal, NamedTuple
 
 from ._native import Engine, __version__, clean
 
-__all__ = ["Aspect", "Model", "Polarity", "Precision", "__version__", "analyze", "analyze_batch", "clean"]
+__all__ = [
+    "Aspect",
+    "Model",
+    "Opinion",
+    "Polarity",
+    "Precision",
+    "Target",
+    "__version__",
+    "analyze",
+    "analyze_batch",
+    "clean",
+    "opinions",
+    "opinions_batch",
+    "polarity",
+    "polarity_batch",
+]
 
 Polarity = Literal["positive", "negative", "neutral"]
 Precision = Literal["int8", "f16"]
@@ -35,6 +51,28 @@ class Aspect(NamedTuple):
     end: int
     polarity: Polarity
     confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """What an opinion is about. `text[start:end]` is the term."""
+
+    term: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Opinion:
+    """A praise or a complaint. `text[start:end]` is `term`, the words that say it."""
+
+    term: str
+    start: int
+    end: int
+    polarity: Polarity
+    confidence: float
+    topic: str
+    aspect: Target | None
 
 
 class Model:
@@ -61,6 +99,11 @@ class Model:
         """The instruction set that runs it."""
         return self._engine.kernel
 
+    @property
+    def topics(self) -> tuple[str, ...]:
+        """The topics of its opinions: none if it finds only aspects."""
+        return tuple(self._engine.topics)
+
     def analyze(self, text: str, *, min_confidence: float = 0.0) -> list[Aspect]:
         """The aspects of one review, in order. A missing value has none."""
         return self.analyze_batch([text], min_confidence=min_confidence)[0]
@@ -72,23 +115,58 @@ class Model:
 
         None, NaN, pandas' NA and numbers have no aspects, so the result lines up with a column.
         """
-        if isinstance(texts, str | bytes) or hasattr(texts, "columns"):
-            raise TypeError(f"expected several texts, such as a list or one column, not one {type(texts).__name__}")
-        if not 0 <= min_confidence <= 1:
-            raise ValueError(f"min_confidence must be from 0 to 1, not {min_confidence}")
-        if threads is not None and threads < 1:
-            raise ValueError(f"threads must be at least 1, not {threads}")
+        _check(min_confidence, threads)
         answers: list[list[Aspect]] = []
-        remaining = enumerate(texts)
-        while chunk := [_as_text(value, index) for index, value in islice(remaining, _CHUNK)]:
-            # A lone surrogate is no UTF-8. One character stands in for it, so the offsets hold.
-            readable = [text.encode(errors="replace").decode() for text in chunk]
-            for text, found in zip(chunk, self._engine.analyze(readable, threads), strict=True):
-                aspects = (
-                    Aspect(text[start:end], start, end, _POLARITIES[polarity], round(confidence, 3))
-                    for start, end, polarity, confidence in found
-                )
+        for chunk in _chunks(texts):
+            for text, found in zip(chunk, self._engine.analyze(_readable(chunk), threads), strict=True):
+                aspects = (_aspect(text, *fields) for fields in found)
                 answers.append([aspect for aspect in aspects if aspect.confidence >= min_confidence])
+        return answers
+
+    def opinions(self, text: str, *, min_confidence: float = 0.0) -> list[Opinion]:
+        """The opinions of one review, in order. Words that judge two things are two opinions."""
+        return self.opinions_batch([text], min_confidence=min_confidence)[0]
+
+    def opinions_batch(
+        self, texts: Iterable[str | float | None], *, min_confidence: float = 0.0, threads: int | None = None
+    ) -> list[list[Opinion]]:
+        """The opinions of each review, taken as `analyze_batch` takes them."""
+        _check(min_confidence, threads)
+        answers: list[list[Opinion]] = []
+        topics = self.topics
+        for chunk in _chunks(texts):
+            for text, found in zip(chunk, self._engine.opinions(_readable(chunk), threads), strict=True):
+                made = (
+                    Opinion(*_aspect(text, *words), topics[topic], _target(text, about))
+                    for words, topic, about in found
+                )
+                answers.append([opinion for opinion in made if opinion.confidence >= min_confidence])
+        return answers
+
+    def polarity(self, text: str, aspect: str) -> Aspect | None:
+        """The verdict on the first mention of `aspect`, in any letter case, or None if there is none."""
+        return self.polarity_batch([text], [aspect])[0]
+
+    def polarity_batch(
+        self,
+        texts: Iterable[str | float | None],
+        aspects: str | Iterable[str | float | None],
+        *,
+        threads: int | None = None,
+    ) -> list[Aspect | None]:
+        """`polarity` for each review, with one aspect for all or one for each."""
+        _check(0.0, threads)
+        terms = repeat(aspects) if isinstance(aspects, str) else (term for chunk in _chunks(aspects) for term in chunk)
+        answers: list[Aspect | None] = []
+        for chunk in _chunks(texts):
+            asked = list(islice(terms, len(chunk)))
+            if len(asked) < len(chunk):
+                raise ValueError("there are fewer aspects than texts")
+            questions = list(zip(_readable(chunk), _readable(asked), strict=True))
+            for text, found in zip(chunk, self._engine.mentions(questions, threads), strict=True):
+                answers.append(_aspect(text, *found[0]) if found else None)
+        if not isinstance(aspects, str) and next(terms, None) is not None:
+            raise ValueError("there are more aspects than texts")
         return answers
 
     def __getstate__(self) -> _State:
@@ -104,6 +182,34 @@ class Model:
 
     def __repr__(self) -> str:
         return f"Model({self._source!r}, precision={self._precision!r}, kernel={self.kernel!r})"
+
+
+def _check(min_confidence: float, threads: int | None) -> None:
+    if not 0 <= min_confidence <= 1:
+        raise ValueError(f"min_confidence must be from 0 to 1, not {min_confidence}")
+    if threads is not None and threads < 1:
+        raise ValueError(f"threads must be at least 1, not {threads}")
+
+
+def _chunks(texts: Iterable[object]) -> Iterator[list[str]]:
+    if isinstance(texts, str | bytes) or hasattr(texts, "columns"):
+        raise TypeError(f"expected several texts, such as a list or one column, not one {type(texts).__name__}")
+    remaining = enumerate(texts)
+    while chunk := [_as_text(value, index) for index, value in islice(remaining, _CHUNK)]:
+        yield chunk
+
+
+def _readable(texts: list[str]) -> list[str]:
+    # A lone surrogate is no UTF-8. One character stands in for it, so the offsets hold.
+    return [text.encode(errors="replace").decode() for text in texts]
+
+
+def _aspect(text: str, start: int, end: int, polarity: int, confidence: float) -> Aspect:
+    return Aspect(text[start:end], start, end, _POLARITIES[polarity], round(confidence, 3))
+
+
+def _target(text: str, place: tuple[int, int] | None) -> Target | None:
+    return None if place is None else Target(text[place[0] : place[1]], *place)
 
 
 def _as_text(value: object, index: int) -> str:
@@ -130,3 +236,27 @@ def analyze_batch(
 ) -> list[list[Aspect]]:
     """`Model.analyze_batch` with the default model."""
     return _default().analyze_batch(texts, min_confidence=min_confidence, threads=threads)
+
+
+def opinions(text: str, *, min_confidence: float = 0.0) -> list[Opinion]:
+    """`Model.opinions` with the default model."""
+    return _default().opinions(text, min_confidence=min_confidence)
+
+
+def opinions_batch(
+    texts: Iterable[str | float | None], *, min_confidence: float = 0.0, threads: int | None = None
+) -> list[list[Opinion]]:
+    """`Model.opinions_batch` with the default model."""
+    return _default().opinions_batch(texts, min_confidence=min_confidence, threads=threads)
+
+
+def polarity(text: str, aspect: str) -> Aspect | None:
+    """`Model.polarity` with the default model."""
+    return _default().polarity(text, aspect)
+
+
+def polarity_batch(
+    texts: Iterable[str | float | None], aspects: str | Iterable[str | float | None], *, threads: int | None = None
+) -> list[Aspect | None]:
+    """`Model.polarity_batch` with the default model."""
+    return _default().polarity_batch(texts, aspects, threads=threads)
