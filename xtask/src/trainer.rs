@@ -94,6 +94,10 @@ fn libtorch() -> Result<PathBuf> {
     {
         return Ok(folder);
     }
+    ensure!(
+        (env::consts::OS, env::consts::ARCH) != ("macos", "x86_64"),
+        "torch {TORCH_VERSION} is not published for Intel Macs: train on Linux or Apple silicon, or build libtorch and set LIBTORCH"
+    );
     let home =
         env::home_dir().context("there is no home folder to install libtorch in: set LIBTORCH")?;
     let venv = home.join(format!(".cache/tagtone/torch-{TORCH_VERSION}"));

@@ -1,7 +1,8 @@
 //! Where the arithmetic runs, and in what precision.
 
-use anyhow::{Result, ensure};
-use tch::{Cuda, Device, Kind};
+use crate::gpu::Gpu;
+use anyhow::{Result, bail};
+use tch::{Cuda, Device, Kind, Tensor};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -9,7 +10,7 @@ pub struct Arguments {
     #[arg(long)]
     device: Option<DeviceName>,
 
-    /// The precision of activations. The default is bf16 on a GPU or on a CPU that has it.
+    /// The precision of activations. The default is bf16 where the GPU or CPU has it.
     /// Trained weights stay in f32 either way.
     #[arg(long)]
     precision: Option<Precision>,
@@ -47,17 +48,21 @@ impl Hardware {
     };
 
     pub fn choose(arguments: &Arguments) -> Result<Self> {
+        let gpus = Gpu::all();
+        let advice = gpus.first().map(Gpu::advice);
         let device = match arguments.device {
-            None => Device::cuda_if_available(),
             Some(DeviceName::Cpu) => Device::Cpu,
-            Some(DeviceName::Cuda) => {
-                ensure!(Cuda::is_available(), "--device cuda: libtorch finds no GPU");
-                Device::Cuda(0)
+            _ if cuda_runs() => Device::Cuda(0),
+            Some(DeviceName::Cuda) => bail!("--device cuda: {}", advice.as_deref().unwrap_or("there is no NVIDIA GPU with a driver")),
+            None => {
+                advice.inspect(|advice| eprintln!("warning: {advice}"));
+                Device::Cpu
             }
         };
+        let has_bf16 = if device.is_cuda() { gpus.iter().all(Gpu::has_bf16) } else { cpu_has_bf16() };
         let kind = match arguments.precision {
             Some(Precision::Bf16) => Kind::BFloat16,
-            None if device.is_cuda() || cpu_has_bf16() => Kind::BFloat16,
+            None if has_bf16 => Kind::BFloat16,
             _ => Kind::Float,
         };
         if let Some(threads) = arguments.threads {
@@ -69,6 +74,12 @@ impl Hardware {
         );
         Ok(Self { device, kind })
     }
+}
+
+/// libtorch also finds GPUs for which it has no kernels.
+fn cuda_runs() -> bool {
+    let one = || Tensor::f_ones(1, (Kind::Float, Device::Cuda(0)))?.f_double_value(&[0]);
+    Cuda::is_available() && one().is_ok()
 }
 
 fn cpu_has_bf16() -> bool {

@@ -4,6 +4,7 @@ mod cache;
 mod data;
 mod finder;
 mod finetune;
+mod gpu;
 mod hardware;
 mod learning;
 mod measure;

@@ -27,14 +27,20 @@ fn trainer(arguments: &str, folder: &Path) -> (bool, String, String) {
     (output.status.success(), printed, messages)
 }
 
-/// The F1 in the first row of this name after `heading`.
-fn f1(report: &str, heading: &str, row: &str) -> f64 {
+/// A number in the first row of this name after `heading`.
+fn cell(report: &str, heading: &str, row: &str, column: usize) -> f64 {
     let section = report.split_once(heading).unwrap().1;
-    let row = section
-        .lines()
-        .find(|line| line.starts_with(&format!("| {row} |")))
-        .unwrap();
-    row.split('|').nth(5).unwrap().trim().parse().unwrap()
+    let row = section.lines().find(|line| line.starts_with(&format!("| {row} |"))).unwrap();
+    row.split('|').nth(column).unwrap().trim().parse().unwrap()
+}
+
+fn f1(report: &str, heading: &str, row: &str) -> f64 {
+    cell(report, heading, row, 5)
+}
+
+/// The F1 of triplets and of topics, in the first table of opinions.
+fn opinion_f1(report: &str, row: &str) -> [f64; 2] {
+    [3, 7].map(|column| cell(report, "Triplets", row, column))
 }
 
 const QUICK: &str = "train --recipe @models/recipes/quick.toml";
@@ -60,6 +66,7 @@ fn the_quick_recipe_learns_and_is_then_cached() {
         "{report}"
     );
     assert!(f1(&report, "## quick, test", "made-up") > 80.0, "{report}");
+    assert!(opinion_f1(&report, "made-up").iter().all(|&f1| f1 > 75.0), "{report}");
 
     let (succeeded, printed, messages) = trainer(&command, folder.path());
     assert!(
@@ -67,6 +74,16 @@ fn the_quick_recipe_learns_and_is_then_cached() {
         "{messages}"
     );
     assert_eq!(printed, report);
+
+    // Its adapters stand in for the teacher's training.
+    let recipe = fs::read_to_string(in_repository("models/recipes/quick.toml")).unwrap()
+        .replace("./quick", &in_repository("models/recipes/quick").to_string_lossy().replace('\\', "/"))
+        .replace("[teacher]", "[teacher]\nstart = \"./runs/teacher.safetensors\"")
+        .replace("sentences = 8000", "sentences = 0");
+    fs::write(folder.path().join("again.toml"), recipe).unwrap();
+    let (succeeded, printed, messages) = trainer("train --recipe again.toml --stage teacher", folder.path());
+    assert!(succeeded && !messages.contains(": step"), "{messages}");
+    assert!(opinion_f1(&printed, "made-up")[0] > 60.0, "{printed}");
 }
 
 #[test]
@@ -93,6 +110,31 @@ fn finetuning_raises_f1_on_the_part_held_back() {
         "{printed}"
     );
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn finetuning_learns_opinions_under_the_users_own_topics() {
+    let folder = tempfile::tempdir().unwrap();
+    let lines = fs::read_to_string(in_repository("models/recipes/quick/train.jsonl")).unwrap();
+    fs::write(folder.path().join("own.jsonl"), lines.replace("\"other\"", "\"kit\"")).unwrap();
+    let command = "finetune own.jsonl --model @tests/fixtures/format-2/toy.tagtone --epochs 60 --rate 0.01 -o own.tagtone";
+    let (succeeded, printed, messages) = trainer(command, folder.path());
+    assert!(succeeded && messages.contains("new topics: kit"), "{messages}");
+    assert!(opinion_f1(&printed, "after").iter().all(|&f1| f1 > 60.0), "{printed}");
+    let blob = fs::read(folder.path().join("own.tagtone")).unwrap();
+    assert!(tagtone_core::Blob::parse(&blob).unwrap().topics().iter().eq(["food", "staff", "overall", "kit"]));
+}
+
+#[test]
+fn a_grid_with_a_missing_encoder_trains_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("empty")).unwrap();
+    let grid = fs::read_to_string(in_repository("models/recipes/tian-quick.toml")).unwrap()
+        .replace("./quick/xlnet", "empty")
+        .replace("./quick", &in_repository("models/recipes/quick").to_string_lossy().replace('\\', "/"));
+    fs::write(folder.path().join("grid.toml"), grid).unwrap();
+    let (succeeded, _, messages) = trainer("tian --grid grid.toml", folder.path());
+    assert!(!succeeded && messages.contains("encoder empty") && !messages.contains(": step"), "{messages}");
 }
 
 #[test]
@@ -163,4 +205,6 @@ fn every_system_of_the_paper_learns_and_a_grid_goes_on_where_it_stopped() {
     );
     let figure = fs::read_to_string(folder.path().join("runs/tian-quick/figure-3.svg")).unwrap();
     assert!(figure.contains("xlnet, FOLDS"));
+    trainer(&format!("{command} --tables-only"), folder.path());
+    assert!(fs::read_to_string(folder.path().join("runs/tian-quick/figure-3.svg")).unwrap() == figure);
 }

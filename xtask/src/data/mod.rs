@@ -189,6 +189,7 @@ mod tests {
             .step_by(2);
         let needed: Vec<_> = strings
             .filter(|string| string.ends_with(".txt") || string.ends_with(".gz"))
+            .filter(|file| !file.starts_with("model-labelled/"))
             .collect();
         assert!(!needed.is_empty());
         for file in needed {

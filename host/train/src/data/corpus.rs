@@ -10,6 +10,9 @@ use std::path::{Path, PathBuf};
 /// How many copies of each labelled sentence, with its aspects swapped, join the corpus.
 const SWAPPED_COPIES: usize = 4;
 
+/// In a recipe, it stands for each file that is not named.
+const ANY_FILE: &str = "*";
+
 #[derive(Serialize)]
 pub struct Corpus {
     pub files: Vec<TextFile>,
@@ -34,6 +37,10 @@ pub struct Place {
 impl Corpus {
     /// Reads files, and the `.txt` and `.txt.gz` files in folders, and adds `swapped-SET` for each set.
     pub fn read(paths: &[PathBuf], recipe: &Recipe, sets: &[GoldSet]) -> Result<Self> {
+        let settings = |name: &str| {
+            let named = recipe.corpus.get(name).or(recipe.corpus.get(ANY_FILE));
+            named.cloned().unwrap_or_default()
+        };
         let mut files = Vec::new();
         for path in paths {
             for path in list(path).with_context(|| path.display().to_string())? {
@@ -47,7 +54,7 @@ impl Corpus {
                     .map(String::from)
                     .collect();
                 files.push(TextFile {
-                    settings: recipe.corpus.get(&name).cloned().unwrap_or_default(),
+                    settings: settings(&name),
                     name,
                     lines,
                 });
@@ -57,7 +64,7 @@ impl Corpus {
             let name = format!("swapped-{}", set.name);
             let settings = CorpusFile {
                 manner: set.manner.clone(),
-                ..recipe.corpus.get(&name).cloned().unwrap_or_default()
+                ..settings(&name)
             };
             let lines = swap_aspects(&set.train, SWAPPED_COPIES, recipe.seed)
                 .into_iter()

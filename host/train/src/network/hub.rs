@@ -3,7 +3,11 @@
 use crate::cache;
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{env, fs, io};
+
+/// A download fails once it has been silent for this long.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Downloads by the hub's plain `resolve` addresses, since mirrors serve those but not the headers
 /// that its client library needs.
@@ -19,7 +23,8 @@ pub fn find(model: &str, file: &str) -> Result<PathBuf> {
     if !path.exists() {
         let hub = env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".into());
         eprintln!("downloading {file} of {model}");
-        let response = ureq::get(&format!("{hub}/{model}/resolve/main/{file}")).call();
+        let agent = ureq::builder().try_proxy_from_env(true).timeout_read(PATIENCE).build();
+        let response = agent.get(&format!("{hub}/{model}/resolve/main/{file}")).call();
         let response = response
             .with_context(|| format!("it is not a folder, and the hub did not give its {file}"))?;
         fs::create_dir_all(&folder)?;

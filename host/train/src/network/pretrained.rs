@@ -44,6 +44,15 @@ impl Pretrained {
         Self::read(name).with_context(|| format!("encoder {name}"))
     }
 
+    /// Makes sure that its files are at hand, so that a long job does not fail on them late.
+    pub fn fetch(name: &str) -> Result<()> {
+        for file in ["config.json", "tokenizer.json", "model.safetensors"] {
+            let path = find(name, file).with_context(|| format!("encoder {name}"))?;
+            ensure!(path.exists(), "encoder {name}: there is no {file}");
+        }
+        Ok(())
+    }
+
     fn read(name: &str) -> Result<Self> {
         let config: Config =
             serde_json::from_str(&tagtone_corpus::read_text(&find(name, "config.json")?)?)

@@ -62,12 +62,13 @@ pub fn draw(outcomes: &[Outcome]) -> Result<Option<String>> {
             .y_label_formatter(&name)
             .x_desc("Mean attention weight")
             .draw()?;
-        chart.draw_series(
-            Histogram::horizontal(&chart)
-                .style(BAR.filled())
-                .margin(3)
-                .data(top.iter().map(|&(_, mean)| mean).enumerate()),
-        )?;
+        // plotters' own histogram draws its bars in a hash table's order.
+        chart.draw_series(top.iter().enumerate().map(|(rank, &(_, mean))| {
+            let far_side = if rank + 1 < top.len() { SegmentValue::Exact(rank + 1) } else { SegmentValue::Last };
+            let mut bar = Rectangle::new([(0.0, SegmentValue::Exact(rank)), (mean, far_side)], BAR.filled());
+            bar.set_margin(3, 3, 0, 0);
+            bar
+        }))?;
     }
     canvas.present()?;
     drop(canvas);

@@ -12,6 +12,7 @@ mod tables;
 use crate::cache;
 use crate::hardware::{self, Hardware};
 use crate::network::head::System;
+use crate::network::pretrained::Pretrained;
 use crate::recipe::Recipe;
 use crate::stages::Pipeline;
 use anyhow::{Context, Result, ensure};
@@ -121,6 +122,11 @@ impl Arguments {
 
 fn run_missing(grid: &Grid, cells: &[&Cell], results: &Path, arguments: &Arguments) -> Result<()> {
     let recipe = Recipe::read(&grid.recipe, &arguments.data)?;
+    for cell in cells {
+        if Outcome::read(cell, results)?.is_none() {
+            Pretrained::fetch(&grid.encoders[&cell.encoder].model)?;
+        }
+    }
     let pipeline = Pipeline::new(
         recipe,
         Hardware::choose(&arguments.hardware)?,

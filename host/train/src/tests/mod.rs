@@ -18,11 +18,11 @@ fn in_repository(path: &str) -> PathBuf {
 
 /// A student with random weights, and its blob.
 fn toy() -> (Student, Vec<u8>) {
-    Student::open(
-        &in_repository("tests/fixtures/format-1/toy.tagtone"),
-        Hardware::EXACT,
-    )
-    .unwrap()
+    stored("format-1/toy.tagtone").unwrap()
+}
+
+fn stored(fixture: &str) -> anyhow::Result<(Student, Vec<u8>)> {
+    Student::open(&in_repository("tests/fixtures").join(fixture), Hardware::EXACT)
 }
 
 /// libtorch has one random generator for all threads.

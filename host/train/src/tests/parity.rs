@@ -1,12 +1,13 @@
 //! tch gives the stored logits, which a test without libtorch holds `core` to.
 
-use super::{in_repository, toy};
+use super::{in_repository, stored, toy};
 use crate::data::sentence::Sentence;
 use crate::hardware::Hardware;
 use crate::network::batch::{Batch, Example};
 use crate::network::head;
 use serde::{Deserialize, Serialize};
-use tagtone_core::decode::Calibration;
+use crate::network::student::Calibrations;
+use tagtone_core::{Analyzer, Blob, Event, Input, Kernel, Network, Options};
 use tch::Tensor;
 
 #[derive(Deserialize, Serialize)]
@@ -62,12 +63,36 @@ fn tch_gives_the_stored_logits() {
 }
 
 #[test]
+fn core_and_tch_agree_on_the_opinion_head() {
+    let (student, blob) = stored("format-2/toy.tagtone").unwrap();
+    let text = "The pizza is great, but the staff is rude and the screen is great too!";
+    let examples = Example::all(&student, [&Sentence::new(text)], None);
+    let batch = Batch::new(&Vec::from_iter(&examples), Hardware::EXACT);
+    let output = head::forward(&student, &batch, 0.0).opinions.unwrap();
+    let parts = [output.opinions.softmax(-1, None), output.targets.softmax(-1, None), output.topics, output.links.sigmoid()];
+
+    let network = Network::in_place(Blob::parse(&blob).unwrap(), Kernel::best());
+    let mut scratch = vec![0; Analyzer::scratch_size(&network, Options::default())];
+    let mut analyzer = Analyzer::new(&network, Options::default(), &mut scratch).unwrap();
+    let mut numbers = Vec::new();
+    analyzer.read([Input::Text(text)], |_, event| {
+        if let Event::Word(word) = event {
+            let stance = word.stance().unwrap();
+            numbers.extend([stance.opinion(), stance.target(), stance.topics()].concat());
+            numbers.extend(stance.links());
+        }
+    });
+    assert!(Tensor::cat(&parts, -1).view(-1).allclose(&Tensor::from_slice(&numbers), 0.0, 2e-3, false));
+}
+
+#[test]
 fn a_blob_passes_through_tch_unchanged() {
-    let (student, blob) = toy();
-    assert!(
-        student
-            .to_blob("toy", "random weights", Calibration::IDENTITY)
-            .unwrap()
-            == blob
-    );
+    let (student, blob) = stored("format-2/toy.tagtone").unwrap();
+    assert!(student.to_blob("toy", "random weights", Calibrations::IDENTITY).unwrap() == blob);
+}
+
+#[test]
+fn a_packed_blob_is_refused() {
+    let error = stored("format-2/toy-int8.tagtone").err().unwrap();
+    assert!(format!("{error:#}").contains("start from the fp16 model"));
 }
