@@ -6,7 +6,9 @@ use std::path::Path;
 
 fn main() {
     println!("cargo::rerun-if-env-changed=LIBTORCH");
-    let Some(root) = env::var_os("LIBTORCH").filter(|_| env::var_os("CARGO_FEATURE_TORCH").is_some()) else {
+    let Some(root) =
+        env::var_os("LIBTORCH").filter(|_| env::var_os("CARGO_FEATURE_TORCH").is_some())
+    else {
         return;
     };
     let has = |file| Path::new(&root).join("lib").join(file).exists();

@@ -53,13 +53,22 @@ impl Hardware {
         let device = match arguments.device {
             Some(DeviceName::Cpu) => Device::Cpu,
             _ if cuda_runs() => Device::Cuda(0),
-            Some(DeviceName::Cuda) => bail!("--device cuda: {}", advice.as_deref().unwrap_or("there is no NVIDIA GPU with a driver")),
+            Some(DeviceName::Cuda) => bail!(
+                "--device cuda: {}",
+                advice
+                    .as_deref()
+                    .unwrap_or("there is no NVIDIA GPU with a driver")
+            ),
             None => {
                 advice.inspect(|advice| eprintln!("warning: {advice}"));
                 Device::Cpu
             }
         };
-        let has_bf16 = if device.is_cuda() { gpus.iter().all(Gpu::has_bf16) } else { cpu_has_bf16() };
+        let has_bf16 = if device.is_cuda() {
+            gpus.iter().all(Gpu::has_bf16)
+        } else {
+            cpu_has_bf16()
+        };
         let kind = match arguments.precision {
             Some(Precision::Bf16) => Kind::BFloat16,
             None if has_bf16 => Kind::BFloat16,

@@ -223,6 +223,10 @@ pub struct Schedule {
     pub dropout: f64,
     #[serde(default)]
     pub masking: f64,
+    /// The weight of a student's loss for hidden units that fire. Left out of cache keys at zero, so that
+    /// checkpoints made without it are still found.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub sparsity: f64,
 }
 
 fn default_manner() -> String {
@@ -231,6 +235,10 @@ fn default_manner() -> String {
 
 fn default_labels() -> Vec<Labels> {
     vec![Labels::Aspects]
+}
+
+fn is_zero(number: &f64) -> bool {
+    *number == 0.0
 }
 
 fn one() -> f64 {
@@ -400,10 +408,10 @@ impl Schedule {
             "a rate must be above 0"
         );
         ensure!(
-            [self.warm_up, self.dropout, self.masking]
+            [self.warm_up, self.dropout, self.masking, self.sparsity]
                 .iter()
                 .all(|share| (0.0..1.0).contains(share)),
-            "warm_up, dropout and masking must be from 0 to below 1"
+            "warm_up, dropout, masking and sparsity must be from 0 to below 1"
         );
         Ok(())
     }

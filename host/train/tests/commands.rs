@@ -30,7 +30,10 @@ fn trainer(arguments: &str, folder: &Path) -> (bool, String, String) {
 /// A number in the first row of this name after `heading`.
 fn cell(report: &str, heading: &str, row: &str, column: usize) -> f64 {
     let section = report.split_once(heading).unwrap().1;
-    let row = section.lines().find(|line| line.starts_with(&format!("| {row} |"))).unwrap();
+    let row = section
+        .lines()
+        .find(|line| line.starts_with(&format!("| {row} |")))
+        .unwrap();
     row.split('|').nth(column).unwrap().trim().parse().unwrap()
 }
 
@@ -66,7 +69,10 @@ fn the_quick_recipe_learns_and_is_then_cached() {
         "{report}"
     );
     assert!(f1(&report, "## quick, test", "made-up") > 80.0, "{report}");
-    assert!(opinion_f1(&report, "made-up").iter().all(|&f1| f1 > 75.0), "{report}");
+    assert!(
+        opinion_f1(&report, "made-up").iter().all(|&f1| f1 > 75.0),
+        "{report}"
+    );
 
     let (succeeded, printed, messages) = trainer(&command, folder.path());
     assert!(
@@ -76,12 +82,22 @@ fn the_quick_recipe_learns_and_is_then_cached() {
     assert_eq!(printed, report);
 
     // Its adapters stand in for the teacher's training.
-    let recipe = fs::read_to_string(in_repository("models/recipes/quick.toml")).unwrap()
-        .replace("./quick", &in_repository("models/recipes/quick").to_string_lossy().replace('\\', "/"))
-        .replace("[teacher]", "[teacher]\nstart = \"./runs/teacher.safetensors\"")
+    let recipe = fs::read_to_string(in_repository("models/recipes/quick.toml"))
+        .unwrap()
+        .replace(
+            "./quick",
+            &in_repository("models/recipes/quick")
+                .to_string_lossy()
+                .replace('\\', "/"),
+        )
+        .replace(
+            "[teacher]",
+            "[teacher]\nstart = \"./runs/teacher.safetensors\"",
+        )
         .replace("sentences = 8000", "sentences = 0");
     fs::write(folder.path().join("again.toml"), recipe).unwrap();
-    let (succeeded, printed, messages) = trainer("train --recipe again.toml --stage teacher", folder.path());
+    let (succeeded, printed, messages) =
+        trainer("train --recipe again.toml --stage teacher", folder.path());
     assert!(succeeded && !messages.contains(": step"), "{messages}");
     assert!(opinion_f1(&printed, "made-up")[0] > 60.0, "{printed}");
 }
@@ -116,25 +132,50 @@ fn finetuning_raises_f1_on_the_part_held_back() {
 fn finetuning_learns_opinions_under_the_users_own_topics() {
     let folder = tempfile::tempdir().unwrap();
     let lines = fs::read_to_string(in_repository("models/recipes/quick/train.jsonl")).unwrap();
-    fs::write(folder.path().join("own.jsonl"), lines.replace("\"other\"", "\"kit\"")).unwrap();
+    fs::write(
+        folder.path().join("own.jsonl"),
+        lines.replace("\"other\"", "\"kit\""),
+    )
+    .unwrap();
     let command = "finetune own.jsonl --model @tests/fixtures/format-2/toy.tagtone --epochs 60 --rate 0.01 -o own.tagtone";
     let (succeeded, printed, messages) = trainer(command, folder.path());
-    assert!(succeeded && messages.contains("new topics: kit"), "{messages}");
-    assert!(opinion_f1(&printed, "after").iter().all(|&f1| f1 > 60.0), "{printed}");
+    assert!(
+        succeeded && messages.contains("new topics: kit"),
+        "{messages}"
+    );
+    assert!(
+        opinion_f1(&printed, "after").iter().all(|&f1| f1 > 60.0),
+        "{printed}"
+    );
     let blob = fs::read(folder.path().join("own.tagtone")).unwrap();
-    assert!(tagtone_core::Blob::parse(&blob).unwrap().topics().iter().eq(["food", "staff", "overall", "kit"]));
+    assert!(
+        tagtone_core::Blob::parse(&blob)
+            .unwrap()
+            .topics()
+            .iter()
+            .eq(["food", "staff", "overall", "kit"])
+    );
 }
 
 #[test]
 fn a_grid_with_a_missing_encoder_trains_nothing() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("empty")).unwrap();
-    let grid = fs::read_to_string(in_repository("models/recipes/tian-quick.toml")).unwrap()
+    let grid = fs::read_to_string(in_repository("models/recipes/tian-quick.toml"))
+        .unwrap()
         .replace("./quick/xlnet", "empty")
-        .replace("./quick", &in_repository("models/recipes/quick").to_string_lossy().replace('\\', "/"));
+        .replace(
+            "./quick",
+            &in_repository("models/recipes/quick")
+                .to_string_lossy()
+                .replace('\\', "/"),
+        );
     fs::write(folder.path().join("grid.toml"), grid).unwrap();
     let (succeeded, _, messages) = trainer("tian --grid grid.toml", folder.path());
-    assert!(!succeeded && messages.contains("encoder empty") && !messages.contains(": step"), "{messages}");
+    assert!(
+        !succeeded && messages.contains("encoder empty") && !messages.contains(": step"),
+        "{messages}"
+    );
 }
 
 #[test]
@@ -206,5 +247,7 @@ fn every_system_of_the_paper_learns_and_a_grid_goes_on_where_it_stopped() {
     let figure = fs::read_to_string(folder.path().join("runs/tian-quick/figure-3.svg")).unwrap();
     assert!(figure.contains("xlnet, FOLDS"));
     trainer(&format!("{command} --tables-only"), folder.path());
-    assert!(fs::read_to_string(folder.path().join("runs/tian-quick/figure-3.svg")).unwrap() == figure);
+    assert!(
+        fs::read_to_string(folder.path().join("runs/tian-quick/figure-3.svg")).unwrap() == figure
+    );
 }

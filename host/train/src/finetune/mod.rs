@@ -200,6 +200,7 @@ fn train(
         supertag_weight: 0.1,
         dropout: 0.1,
         masking: 0.05,
+        sparsity: 0.0,
     };
     Run {
         name: "finetune",

@@ -3,7 +3,7 @@
 use super::checkpoint;
 use super::optimizer::Optimizer;
 use crate::network::batch::{Batch, Example, NO_SUPERTAG, group};
-use crate::network::{Model, head};
+use crate::network::{Model, head, sparsity};
 use crate::recipe::Schedule;
 use crate::{cache, progress};
 use anyhow::{Result, ensure};
@@ -59,8 +59,12 @@ impl Run<'_> {
         let (mut since, mut losses, mut sentences) = (Instant::now(), Vec::new(), 0);
         for (step, examples) in batches.iter().enumerate().take(end).skip(optimizer.steps) {
             tch::manual_seed(self.seed.wrapping_add(step as u64) as i64);
-            let [labels, opinions, supertags] = self.losses(model, examples);
-            (&labels + &opinions + &supertags * self.schedule.supertag_weight).backward();
+            let [labels, opinions, supertags, density] = self.losses(model, examples);
+            (&labels
+                + &opinions
+                + &supertags * self.schedule.supertag_weight
+                + density * self.schedule.sparsity)
+                .backward();
             optimizer.step(
                 parameters,
                 self.schedule,
@@ -141,9 +145,9 @@ impl Run<'_> {
             .collect()
     }
 
-    /// The losses of aspect labels, opinions and supertags. The first is measured from the targets'
-    /// own entropy, so that it is 0 when the model agrees with soft labels.
-    fn losses(&self, model: &dyn Model, examples: &[&Example]) -> [Tensor; 3] {
+    /// The losses of aspect labels, opinions, supertags and hidden units that fire. The first is measured
+    /// from the targets' own entropy, so that it is 0 when the model agrees with soft labels.
+    fn losses(&self, model: &dyn Model, examples: &[&Example]) -> [Tensor; 4] {
         let mut batch = Batch::new(examples, model.parameters().hardware);
         if self.schedule.masking > 0.0 {
             let hidden = batch
@@ -176,7 +180,11 @@ impl Run<'_> {
                     .cross_entropy_for_logits(&targets.index_select(0, &tagged))
             }
         };
-        [labels, opinions, supertags]
+        let layers = output.units.iter().filter(|_| self.schedule.sparsity > 0.0);
+        let density = layers.fold(labels.zeros_like(), |sum, units| {
+            sum + sparsity::density(units) / output.units.len() as f64
+        });
+        [labels, opinions, supertags, density]
     }
 }
 

@@ -47,6 +47,8 @@ pub struct Output {
     pub attention: Option<Tensor>,
     /// From the opinion head, if the model has one.
     pub opinions: Option<opinion_head::Output>,
+    /// As [`Model::encode_with_units`] gives them.
+    pub units: Vec<Tensor>,
 }
 
 impl System {
@@ -94,8 +96,9 @@ pub fn add(parameters: &mut Parameters, head: Head, width: i64, head_width: i64,
 
 pub fn forward(model: &dyn Model, batch: &Batch, dropout: f64) -> Output {
     let parameters = model.parameters();
-    let pieces = model.encode(batch, dropout).flatten(0, 1);
+    let (pieces, units) = model.encode_with_units(batch, dropout);
     let h = pieces
+        .flatten(0, 1)
         .index_select(0, &batch.firsts.view(-1))
         .unflatten(0, batch.firsts.size());
     let split = parameters.linear("head.split", &h);
@@ -125,6 +128,7 @@ pub fn forward(model: &dyn Model, batch: &Batch, dropout: f64) -> Output {
         supertag_vectors,
         attention,
         opinions: (!model.topics().is_empty()).then(|| opinion_head::forward(parameters, &h)),
+        units,
     }
 }
 
@@ -161,6 +165,7 @@ fn parse(split: &Tensor, batch: &Batch) -> Output {
         supertag_vectors: Some(scores),
         attention: None,
         opinions: None,
+        units: Vec::new(),
     }
 }
 

@@ -23,8 +23,13 @@ pub fn find(model: &str, file: &str) -> Result<PathBuf> {
     if !path.exists() {
         let hub = env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".into());
         eprintln!("downloading {file} of {model}");
-        let agent = ureq::builder().try_proxy_from_env(true).timeout_read(PATIENCE).build();
-        let response = agent.get(&format!("{hub}/{model}/resolve/main/{file}")).call();
+        let agent = ureq::builder()
+            .try_proxy_from_env(true)
+            .timeout_read(PATIENCE)
+            .build();
+        let response = agent
+            .get(&format!("{hub}/{model}/resolve/main/{file}"))
+            .call();
         let response = response
             .with_context(|| format!("it is not a folder, and the hub did not give its {file}"))?;
         fs::create_dir_all(&folder)?;

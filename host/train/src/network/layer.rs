@@ -22,6 +22,17 @@ impl Layer {
         x: &Tensor,
         bias: Option<&Tensor>,
     ) -> Tensor {
+        self.forward_with_units(parameters, layer, x, bias).0
+    }
+
+    /// Also gives the hidden units.
+    pub fn forward_with_units(
+        &self,
+        parameters: &Parameters,
+        layer: &str,
+        x: &Tensor,
+        bias: Option<&Tensor>,
+    ) -> (Tensor, Tensor) {
         let linear = |name: &str, x: &Tensor| parameters.linear(&format!("{layer}.{name}"), x);
         let join = |name: &str, x: &Tensor, y: Tensor| {
             parameters.norm(
@@ -32,11 +43,8 @@ impl Layer {
         };
         let attended = self.attend(parameters, layer, &linear("qkv", x), bias);
         let x = join("attention_norm", x, linear("out", &attended));
-        join(
-            "output_norm",
-            &x,
-            linear("down", &(self.activation)(linear("up", &x))),
-        )
+        let units = (self.activation)(linear("up", &x));
+        (join("output_norm", &x, linear("down", &units)), units)
     }
 
     // libtorch's fused attention is nine times slower than this on short sentences in bf16 on a CPU.

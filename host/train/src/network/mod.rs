@@ -9,6 +9,7 @@ mod layer;
 pub mod opinion_head;
 pub mod parameters;
 pub mod pretrained;
+pub mod sparsity;
 pub mod student;
 pub mod student_start;
 pub mod tuned;
@@ -43,4 +44,9 @@ pub trait Model {
 
     /// A vector for each piece: `[sentences, pieces, width]`.
     fn encode(&self, batch: &Batch, dropout: f64) -> Tensor;
+
+    /// Also each layer's hidden units, if the engine runs faster when they are zero.
+    fn encode_with_units(&self, batch: &Batch, dropout: f64) -> (Tensor, Vec<Tensor>) {
+        (self.encode(batch, dropout), Vec::new())
+    }
 }

@@ -194,6 +194,10 @@ impl Model for Student {
     }
 
     fn encode(&self, batch: &Batch, dropout: f64) -> Tensor {
+        self.encode_with_units(batch, dropout).0
+    }
+
+    fn encode_with_units(&self, batch: &Batch, dropout: f64) -> (Tensor, Vec<Tensor>) {
         let parameters = &self.parameters;
         let pieces = batch.ids.size()[1];
         let x = parameters.linear("embed.lift", &parameters.rows("embed.pieces", &batch.ids))
@@ -210,6 +214,7 @@ impl Model for Student {
             activation: |mut x| x.relu_(),
             dropout,
         };
+        let mut all_units = Vec::new();
         for index in 0..self.dimensions.layers {
             let slopes = parameters
                 .stored(&format!("layer.{index}.slopes"))
@@ -219,13 +224,15 @@ impl Model for Student {
                 .fold((-slopes * &distances).to_kind(x.kind()), |bias, padding| {
                     bias + padding
                 });
-            x = layer.forward(
+            let units;
+            (x, units) = layer.forward_with_units(
                 parameters,
                 &format!("layer.{index}"),
                 &self.mix(index, &x, batch.present.as_ref()),
                 Some(&bias),
             );
+            all_units.push(units);
         }
-        x
+        (x, all_units)
     }
 }

@@ -132,6 +132,7 @@ impl<'a> Bench<'a> {
                 supertag_weight: settings.supertag_weight.unwrap_or(1.0),
                 dropout: settings.dropout,
                 masking: 0.0,
+                sparsity: 0.0,
             },
         };
         tuning.schedule.check()?;

@@ -64,8 +64,15 @@ pub fn draw(outcomes: &[Outcome]) -> Result<Option<String>> {
             .draw()?;
         // plotters' own histogram draws its bars in a hash table's order.
         chart.draw_series(top.iter().enumerate().map(|(rank, &(_, mean))| {
-            let far_side = if rank + 1 < top.len() { SegmentValue::Exact(rank + 1) } else { SegmentValue::Last };
-            let mut bar = Rectangle::new([(0.0, SegmentValue::Exact(rank)), (mean, far_side)], BAR.filled());
+            let far_side = if rank + 1 < top.len() {
+                SegmentValue::Exact(rank + 1)
+            } else {
+                SegmentValue::Last
+            };
+            let mut bar = Rectangle::new(
+                [(0.0, SegmentValue::Exact(rank)), (mean, far_side)],
+                BAR.filled(),
+            );
             bar.set_margin(3, 3, 0, 0);
             bar
         }))?;

@@ -8,7 +8,7 @@ use crate::measure::calibration;
 use crate::network::batch::Example;
 use crate::network::pretrained::Pretrained;
 use crate::network::student::{Calibrations, Student};
-use crate::network::{student_start, vocabulary};
+use crate::network::{sparsity, student_start, vocabulary};
 use crate::recipe::Labels;
 use anyhow::{Context, Result};
 use std::fs;
@@ -16,6 +16,9 @@ use std::path::Path;
 
 /// A vocabulary is chosen again from about this many lines of the corpus, shared by the files' weights.
 const VOCABULARY_LINES: f64 = 400_000.0;
+
+/// Hidden units are grouped by how they fire on about this many labelled sentences.
+const GROUPING_SENTENCES: usize = 1500;
 
 fn is_blob(start: &str) -> bool {
     Path::new(start)
@@ -70,7 +73,8 @@ impl Pipeline {
         let folder = self.cache.folder(&name, self.student_key(round))?;
         let path = folder.join("model.tagtone");
         if !path.exists() {
-            let student = self.distil(round, &folder.join("checkpoint.safetensors"))?;
+            let mut student = self.distil(round, &folder.join("checkpoint.safetensors"))?;
+            self.group_units(&name, &mut student)?;
             cache::replace(&path, &self.export(round, &student)?)?;
         }
         let blob = fs::read(&path).with_context(|| path.display().to_string())?;
@@ -157,6 +161,22 @@ impl Pipeline {
             let count = VOCABULARY_LINES * file.settings.weight / total_weight;
             file.lines.iter().take(count as usize).map(String::as_str)
         })
+    }
+
+    fn group_units(&self, name: &str, student: &mut Student) -> Result<()> {
+        let sentences = self.sets.iter().flat_map(|set| &set.train);
+        let step = sentences
+            .clone()
+            .count()
+            .div_ceil(GROUPING_SENTENCES)
+            .max(1);
+        let examples = Example::all(student, sentences.step_by(step), None);
+        let share = sparsity::group_units(student, &examples)?;
+        eprintln!(
+            "{name}: {:.0}% of the quads of hidden units fire",
+            100.0 * share
+        );
+        Ok(())
     }
 
     fn export(&self, round: usize, student: &Student) -> Result<Vec<u8>> {

@@ -160,7 +160,9 @@ impl Pipeline {
                 self.teacher_scores(&self.deliver_teacher(out)?, |set| &set.test)?
             );
         }
-        if self.recipe.teacher.schedule.supertag_weight > 0.0 && rounds.iter().any(|round| round.label > 0) {
+        if self.recipe.teacher.schedule.supertag_weight > 0.0
+            && rounds.iter().any(|round| round.label > 0)
+        {
             report += &format!(
                 "## supertagger, test split\n\n{}",
                 supertags(&self.supertagger()?, &self.treebanks.test)?

@@ -22,7 +22,10 @@ fn toy() -> (Student, Vec<u8>) {
 }
 
 fn stored(fixture: &str) -> anyhow::Result<(Student, Vec<u8>)> {
-    Student::open(&in_repository("tests/fixtures").join(fixture), Hardware::EXACT)
+    Student::open(
+        &in_repository("tests/fixtures").join(fixture),
+        Hardware::EXACT,
+    )
 }
 
 /// libtorch has one random generator for all threads.

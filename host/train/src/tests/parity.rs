@@ -5,8 +5,8 @@ use crate::data::sentence::Sentence;
 use crate::hardware::Hardware;
 use crate::network::batch::{Batch, Example};
 use crate::network::head;
-use serde::{Deserialize, Serialize};
 use crate::network::student::Calibrations;
+use serde::{Deserialize, Serialize};
 use tagtone_core::{Analyzer, Blob, Event, Input, Kernel, Network, Options};
 use tch::Tensor;
 
@@ -69,7 +69,12 @@ fn core_and_tch_agree_on_the_opinion_head() {
     let examples = Example::all(&student, [&Sentence::new(text)], None);
     let batch = Batch::new(&Vec::from_iter(&examples), Hardware::EXACT);
     let output = head::forward(&student, &batch, 0.0).opinions.unwrap();
-    let parts = [output.opinions.softmax(-1, None), output.targets.softmax(-1, None), output.topics, output.links.sigmoid()];
+    let parts = [
+        output.opinions.softmax(-1, None),
+        output.targets.softmax(-1, None),
+        output.topics,
+        output.links.sigmoid(),
+    ];
 
     let network = Network::in_place(Blob::parse(&blob).unwrap(), Kernel::best());
     let mut scratch = vec![0; Analyzer::scratch_size(&network, Options::default())];
@@ -82,13 +87,23 @@ fn core_and_tch_agree_on_the_opinion_head() {
             numbers.extend(stance.links());
         }
     });
-    assert!(Tensor::cat(&parts, -1).view(-1).allclose(&Tensor::from_slice(&numbers), 0.0, 2e-3, false));
+    assert!(Tensor::cat(&parts, -1).view(-1).allclose(
+        &Tensor::from_slice(&numbers),
+        0.0,
+        2e-3,
+        false
+    ));
 }
 
 #[test]
 fn a_blob_passes_through_tch_unchanged() {
     let (student, blob) = stored("format-2/toy.tagtone").unwrap();
-    assert!(student.to_blob("toy", "random weights", Calibrations::IDENTITY).unwrap() == blob);
+    assert!(
+        student
+            .to_blob("toy", "random weights", Calibrations::IDENTITY)
+            .unwrap()
+            == blob
+    );
 }
 
 #[test]
