@@ -29,17 +29,20 @@ const NVIC: usize = 0xE000_E100 + this::RECEIVE_INTERRUPT / 32 * 4;
 const NVIC_BIT: u32 = 1 << (this::RECEIVE_INTERRUPT % 32);
 
 registers! {
-    DATA: u32 = this::UART;
-    STATE: u32 = this::UART + 0x04;
-    CONTROL: u32 = this::UART + 0x08;
-    INTERRUPT_CLEAR: u32 = this::UART + 0x0C;
-    BAUD_DIVIDER: u32 = this::UART + 0x10;
-    NVIC_ENABLE: u32 = NVIC;
-    NVIC_DISABLE: u32 = NVIC + 0x080;
-    NVIC_UNPEND: u32 = NVIC + 0x180;
-    SYSTICK_CONTROL: u32 = 0xE000_E010;
-    SYSTICK_RELOAD: u32 = 0xE000_E014;
-    SYSTICK_VALUE: u32 = 0xE000_E018;
+    // SAFETY: these are the CMSDK UART's, the NVIC's and SysTick's, none of which touches memory.
+    unsafe {
+        DATA: u32 = this::UART;
+        STATE: u32 = this::UART + 0x04;
+        CONTROL: u32 = this::UART + 0x08;
+        INTERRUPT_CLEAR: u32 = this::UART + 0x0C;
+        BAUD_DIVIDER: u32 = this::UART + 0x10;
+        NVIC_ENABLE: u32 = NVIC;
+        NVIC_DISABLE: u32 = NVIC + 0x080;
+        NVIC_UNPEND: u32 = NVIC + 0x180;
+        SYSTICK_CONTROL: u32 = 0xE000_E010;
+        SYSTICK_RELOAD: u32 = 0xE000_E014;
+        SYSTICK_VALUE: u32 = 0xE000_E018;
+    }
 }
 
 const TRANSMIT: u32 = 1 << 0;

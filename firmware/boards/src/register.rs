@@ -7,7 +7,8 @@ pub struct Register<T = u32>(*mut T);
 impl<T> Register<T> {
     /// # Safety
     ///
-    /// The board has such a register at `address`, and no value written to it touches memory.
+    /// The board has such a register at `address`, and no value written to it touches the
+    /// program's memory. Any bits are a `T`.
     pub const unsafe fn at(address: usize) -> Self {
         Self(address as *mut T)
     }
@@ -25,14 +26,15 @@ impl<T> Register<T> {
     }
 }
 
-/// Names registers by their addresses, as constants.
+/// Names registers by their addresses, as constants: `registers! { unsafe { DATA: u32 = 0x4000; } }`.
+///
+/// The `unsafe` is the caller's own, who thereby makes [`Register::at`]'s promise for each.
 #[macro_export]
 macro_rules! registers {
-    ($($name:ident: $type:ty = $address:expr;)*) => {$(
+    ($unsafe:tt { $($name:ident: $type:ty = $address:expr;)* }) => {$(
         const $name: $crate::Register<$type> = {
             let address: usize = $address;
-            // SAFETY: each address is from the board's manual, and none of these starts a transfer.
-            unsafe { $crate::Register::at(address) }
+            $unsafe { $crate::Register::at(address) }
         };
     )*};
 }

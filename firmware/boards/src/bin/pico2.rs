@@ -19,6 +19,9 @@ const CRYSTAL_HERTZ: u32 = 12_000_000;
 /// The identifiers that pid.codes sets aside for testing. A product needs its own.
 const USB_ID: UsbVidPid = UsbVidPid(0x1209, 0x0001);
 
+/// Below 18, the HAL can lose a race with Windows while the device is being enumerated.
+const CONTROL_PACKET_BYTES: u8 = 64;
+
 #[unsafe(link_section = ".start_block")]
 #[used]
 static IMAGE: ImageDef = ImageDef::secure_exe();
@@ -50,6 +53,8 @@ fn main() -> ! {
     let device = UsbDeviceBuilder::new(&bus, USB_ID)
         .strings(&[StringDescriptors::default().product("Tagtone")])
         .expect("there is one language")
+        .max_packet_size_0(CONTROL_PACKET_BYTES)
+        .expect("full-speed USB allows this size")
         .device_class(USB_CLASS_CDC)
         .build();
     tagtone_boards::run(Pico {

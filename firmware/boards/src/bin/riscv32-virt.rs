@@ -13,12 +13,15 @@ const PLIC: usize = 0x0C00_0000;
 const UART_INTERRUPT: usize = 10;
 
 registers! {
-    DATA: u8 = UART;
-    INTERRUPT_ON_RECEIVE: u8 = UART + 1;
-    STATUS: u8 = UART + 5;
-    PRIORITY: u32 = PLIC + 4 * UART_INTERRUPT;
-    ENABLE: u32 = PLIC + 0x2000;
-    CLAIM: u32 = PLIC + 0x20_0004;
+    // SAFETY: these are the machine's 16550 UART's and its PLIC's, neither of which touches memory.
+    unsafe {
+        DATA: u8 = UART;
+        INTERRUPT_ON_RECEIVE: u8 = UART + 1;
+        STATUS: u8 = UART + 5;
+        PRIORITY: u32 = PLIC + 4 * UART_INTERRUPT;
+        ENABLE: u32 = PLIC + 0x2000;
+        CLAIM: u32 = PLIC + 0x20_0004;
+    }
 }
 
 const HAS_DATA: u8 = 1 << 0;
