@@ -9,6 +9,7 @@ mod exports;
 mod input;
 mod json;
 mod lexicon;
+mod model_header;
 mod models;
 mod opinions;
 mod output;

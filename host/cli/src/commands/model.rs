@@ -1,5 +1,7 @@
 //! `tagtone model`
 
+mod header;
+
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -35,13 +37,21 @@ enum Action {
         /// The file to write.
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
+
+        /// Write a C header: the model as an array, and the sizes of its static memory.
+        #[arg(long)]
+        header: bool,
     },
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     match arguments.action {
         Action::Info { model, format } => info(&load(&model)?, format),
-        Action::Pack { model, output } => pack(model, &output),
+        Action::Pack {
+            model,
+            output,
+            header,
+        } => pack(model, &output, header),
     }
 }
 
@@ -52,12 +62,16 @@ fn load(model: &Path) -> anyhow::Result<Model> {
     options::load(model, settings)
 }
 
-fn pack(input: PathBuf, output: &Path) -> anyhow::Result<()> {
+fn pack(input: PathBuf, output: &Path, as_header: bool) -> anyhow::Result<()> {
     let model = load(&input)?;
     let mut packed = vec![0; model.blob().packed_size()];
     model.blob().pack(&mut packed)?;
     let mut destination = Destination::open(Some(output), &[input])?;
-    destination.writer().write_all(&packed)?;
+    if as_header {
+        header::write(destination.writer(), &packed, output)?;
+    } else {
+        destination.writer().write_all(&packed)?;
+    }
     Ok(destination.finish()?)
 }
 
