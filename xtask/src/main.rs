@@ -7,6 +7,7 @@ mod cross;
 mod data;
 mod firmware;
 mod flash;
+mod pages;
 mod paper;
 mod shell;
 mod targets;
@@ -28,7 +29,7 @@ enum Task {
     Trainer(trainer::Arguments),
     /// Races Tagtone against ONNX Runtime, OpenVINO and BERT-base. It installs them by itself.
     Bench(bench::Arguments),
-    /// Builds the core for a microcontroller, and tests its kernels for other CPUs.
+    /// Builds the C library for microcontrollers, and tests the kernels for other CPUs.
     Cross(cross::Arguments),
     /// Prints our tables beside a paper's.
     Paper(paper::Arguments),
@@ -39,7 +40,9 @@ enum Task {
     /// Writes the C header.
     Header(c::header::Arguments),
     /// Installs the C library, and runs its examples on the host and under QEMU.
-    C(c::examples::Arguments),
+    C(c::Arguments),
+    /// Runs the commands that pages of the manual print.
+    Pages(pages::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -54,6 +57,7 @@ fn main() -> anyhow::Result<()> {
         Task::Firmware(arguments) => firmware::run(arguments),
         Task::Flash(arguments) => flash::run(arguments),
         Task::Header(arguments) => c::header::run(arguments),
-        Task::C(arguments) => c::examples::check(arguments),
+        Task::C(arguments) => c::check(arguments),
+        Task::Pages(arguments) => pages::check(arguments),
     }
 }

@@ -1,6 +1,6 @@
 //! Where the repository is, and running other programs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, ensure};
@@ -17,6 +17,23 @@ pub fn cargo() -> Command {
     let mut command = Command::new(env!("CARGO"));
     command.current_dir(root());
     command
+}
+
+/// Builds the `tagtone` command, and gives its path. As for the tests, `TAGTONE_COMMAND` may name
+/// one that is built already.
+pub fn tagtone() -> anyhow::Result<PathBuf> {
+    if let Some(built) = std::env::var_os("TAGTONE_COMMAND") {
+        return Ok(std::path::absolute(built)?);
+    }
+    run(cargo().args([
+        "build",
+        "--quiet",
+        "--package",
+        "tagtone",
+        "--target-dir",
+        "target",
+    ]))?;
+    Ok(root().join("target/debug/tagtone"))
 }
 
 /// Runs a command on our own streams, and fails if it does.

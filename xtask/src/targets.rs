@@ -1,5 +1,6 @@
 //! Cargo for another target, with its standard library fetched or built.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -31,6 +32,23 @@ pub fn cargo_for(target: &str, subcommand: &str) -> anyhow::Result<Command> {
         command.arg("-Zbuild-std=std,panic_abort,test");
     }
     Ok(command)
+}
+
+/// The variables under which any cargo, such as CMake's, finds a bare-metal target's `core`.
+pub fn bare_metal_variables(target: &str) -> anyhow::Result<Vec<(OsString, OsString)>> {
+    let cargo = cargo_for(target, "build")?;
+    let mut variables: Vec<_> = cargo
+        .get_envs()
+        .filter_map(|(name, value)| Some((name.into(), value?.into())))
+        .collect();
+    if !variables.is_empty() {
+        let from_source = [
+            ("CARGO_UNSTABLE_BUILD_STD", "core"),
+            ("CARGO_UNSTABLE_BUILD_STD_FEATURES", "compiler-builtins-mem"),
+        ];
+        variables.extend(from_source.map(|(name, value)| (name.into(), value.into())));
+    }
+    Ok(variables)
 }
 
 fn rustc() -> Command {

@@ -3,10 +3,12 @@
 // Memory. The library never allocates and keeps no state of its own. For each object, ask its size
 // and give it that many bytes, aligned to TAGTONE_ALIGNMENT as malloc's are. Do not move, copy or
 // write to those bytes while the object is in use. There is nothing to destroy: just free them.
+// For static memory, `tagtone model pack --header` writes a model with those sizes as constants.
 //
 // Threads. A model and its blob are only read, so any number of threads may share them. An analyzer
-// is written to, so it serves one call at a time: give each thread its own. The category functions
-// touch only their arguments.
+// is written to, so it serves one call at a time: give each thread its own. A call that finds it in
+// use returns TAGTONE_ERROR_BUSY. Do not count on that on a CPU with no atomic swap, such as a
+// Cortex-M0 or an ESP32-C3. The category functions touch only their arguments.
 //
 // Errors. A function that returns a tagtone_status checks its pointers for null and for alignment,
 // and its sizes. It cannot check that a pointer is live, or that a buffer has the size that it is
@@ -23,6 +25,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Starts the declaration of a static array that is aligned to so many bytes.
+#if defined(__GNUC__) || defined(__clang__)
+#define TAGTONE_ALIGNED(bytes) __attribute__((aligned(bytes)))
+#elif defined(__cplusplus)
+#define TAGTONE_ALIGNED(bytes) alignas(bytes)
+#else
+#define TAGTONE_ALIGNED(bytes) _Alignas(bytes)
+#endif
+
 // The alignment of a model's or an analyzer's memory. A blob may lie at any address.
 #define TAGTONE_ALIGNMENT 8
 
@@ -30,6 +41,9 @@
 // blob is packed into the model's memory as int8, which runs several times as fast. An int8 blob
 // from `tagtone model pack` always runs where it lies.
 #define TAGTONE_IN_PLACE 1
+
+// On any target, a model that runs in place takes at most this many times sizeof(void *).
+#define TAGTONE_MODEL_WORDS 192
 
 // An analyzer flag: give up some speed for the least memory. The answers are the same.
 #define TAGTONE_LOW_MEMORY 2
@@ -42,6 +56,10 @@
 
 // The aspect is mentioned without a verdict.
 #define TAGTONE_NEUTRAL 2
+
+// On any target, an analyzer takes at most this many times sizeof(void *), beside the scratch
+// memory that its model needs.
+#define TAGTONE_ANALYZER_WORDS 96
 
 // CCGbank's notation: (S[dcl]\NP)/NP
 #define TAGTONE_NOTATION_CCGBANK 0
@@ -150,6 +168,9 @@ typedef struct tagtone_category_info {
 // A fault in the library itself. Please report it.
 #define TAGTONE_ERROR_INTERNAL 12
 
+// Another call is using the analyzer.
+#define TAGTONE_ERROR_BUSY 13
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -161,7 +182,7 @@ const char *tagtone_version(void);
 const char *tagtone_status_message(tagtone_status status);
 
 // Checks a blob, the contents of a .tagtone file, and sets `*size` to the bytes that its model
-// needs. `flags` is 0 or TAGTONE_IN_PLACE.
+// needs. `flags` is 0 or the bit TAGTONE_IN_PLACE.
 tagtone_status tagtone_model_size(const void *blob, size_t blob_size, uint32_t flags, size_t *size);
 
 // Makes a model in `memory`, and sets `*model` to it, or to null on an error. The blob must stay
@@ -178,7 +199,7 @@ tagtone_status tagtone_model_describe(const struct tagtone_model *model,
                                       struct tagtone_model_info *info);
 
 // Sets `*size` to the bytes that an analyzer needs, whatever the length of its texts. `flags` is 0
-// or TAGTONE_LOW_MEMORY.
+// or the bit TAGTONE_LOW_MEMORY.
 tagtone_status tagtone_analyzer_size(const struct tagtone_model *model,
                                      uint32_t flags,
                                      size_t *size);

@@ -4,8 +4,10 @@ use core::ffi::{c_char, c_void};
 
 use tagtone_core::Options;
 
-use crate::model::{Model, network};
-use crate::pointers::{self, Seal, object, output, outputs};
+use crate::exclusive::Exclusive;
+use crate::model::Model;
+use crate::pointers::{self, output, outputs};
+use crate::seal::{self, Handle};
 use crate::status::*;
 
 /// An analyzer flag: give up some speed for the least memory. The answers are the same.
@@ -18,17 +20,21 @@ pub const TAGTONE_NEGATIVE: i32 = 1;
 /// The aspect is mentioned without a verdict.
 pub const TAGTONE_NEUTRAL: i32 = 2;
 
-const KIND: usize = 0x414E_414C;
+/// On any target, an analyzer takes at most this many times sizeof(void *), beside the scratch
+/// memory that its model needs.
+pub const TAGTONE_ANALYZER_WORDS: usize = 96;
 
-#[repr(C)]
-struct Sealed {
-    seal: Seal,
-    analyzer: tagtone_core::Analyzer<'static>,
-}
+const _: () = assert!(Analyzer::SIZE <= TAGTONE_ANALYZER_WORDS * size_of::<usize>());
+
+const ANALYZER_FLAGS: u32 = TAGTONE_LOW_MEMORY;
 
 /// The working memory of one thread. It borrows its model.
-pub struct Analyzer {
-    sealed: Sealed,
+pub struct Analyzer(());
+
+// SAFETY: the model's kind is another.
+unsafe impl Handle for Analyzer {
+    type Value = Exclusive<tagtone_core::Analyzer<'static>>;
+    const KIND: usize = 0x414E_414C;
 }
 
 /// A term that a review speaks of, and its verdict.
@@ -45,12 +51,12 @@ pub struct Aspect {
 }
 
 fn options(flags: u32) -> Result<Options, Status> {
-    require(flags & !TAGTONE_LOW_MEMORY == 0, TAGTONE_ERROR_ARGUMENT)?;
-    Ok(Options::default().low_memory(flags == TAGTONE_LOW_MEMORY))
+    require(flags & !ANALYZER_FLAGS == 0, TAGTONE_ERROR_ARGUMENT)?;
+    Ok(Options::default().low_memory(flags & TAGTONE_LOW_MEMORY != 0))
 }
 
 /// Sets `*size` to the bytes that an analyzer needs, whatever the length of its texts. `flags` is 0
-/// or TAGTONE_LOW_MEMORY.
+/// or the bit TAGTONE_LOW_MEMORY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tagtone_analyzer_size(
     model: *const Model,
@@ -59,10 +65,8 @@ pub unsafe extern "C" fn tagtone_analyzer_size(
 ) -> Status {
     guarded(|| {
         // SAFETY: the header's contract.
-        let (network, size) = unsafe { (network(model)?, output(size)?) };
-        size.write(
-            size_of::<Analyzer>() + tagtone_core::Analyzer::scratch_size(network, options(flags)?),
-        );
+        let (network, size) = unsafe { (seal::open(model)?, output(size)?) };
+        size.write(Analyzer::SIZE + tagtone_core::Analyzer::scratch_size(network, options(flags)?));
         Ok(())
     })
 }
@@ -81,18 +85,17 @@ pub unsafe extern "C" fn tagtone_analyzer_init(
         let (handle, network) = unsafe {
             (
                 output(analyzer)?.write(core::ptr::null_mut()),
-                network(model)?,
+                seal::open(model)?,
             )
         };
         let options = options(flags)?;
         let needed = tagtone_core::Analyzer::scratch_size(network, options);
+        let make = |scratch| {
+            let analyzer = tagtone_core::Analyzer::new(network, options, scratch);
+            analyzer.map(Exclusive::new).map_err(status_of)
+        };
         // SAFETY: the caller leaves the memory alone for as long as the analyzer is used.
-        let (place, scratch) = unsafe { object::<Analyzer>(memory, memory_size, needed) }?;
-        let analyzer = tagtone_core::Analyzer::new(network, options, scratch).map_err(status_of)?;
-        let seal = Seal::new(place.as_ptr(), KIND);
-        *handle = place.write(Analyzer {
-            sealed: Sealed { seal, analyzer },
-        });
+        *handle = unsafe { seal::create::<Analyzer>(memory, memory_size, needed, make) }?;
         Ok(())
     })
 }
@@ -112,29 +115,27 @@ pub unsafe extern "C" fn tagtone_analyze(
     count: *mut usize,
 ) -> Status {
     guarded(|| {
-        // SAFETY: the header's contract. Only `tagtone_analyzer_init` writes this seal.
+        // SAFETY: the header's contract.
         let (count, analyzer, text, slots) = unsafe {
-            let count = output(count)?.write(0);
-            Seal::check(analyzer, KIND)?;
             (
-                count,
-                &mut (*analyzer).sealed.analyzer,
+                output(count)?.write(0),
+                seal::open(analyzer)?,
                 pointers::text(text, text_size)?,
                 outputs(aspects, capacity)?,
             )
         };
-        analyzer.analyze(text, |aspect| {
+        let keep = |aspect: tagtone_core::Aspect| {
             if let Some(slot) = slots.get_mut(*count) {
-                let (polarity, confidence) = (aspect.polarity as i32, aspect.confidence);
                 slot.write(Aspect {
                     start: aspect.start,
                     end: aspect.end,
-                    polarity,
-                    confidence,
+                    polarity: aspect.polarity as i32,
+                    confidence: aspect.confidence,
                 });
             }
             *count += 1;
-        });
+        };
+        analyzer.with(|analyzer| analyzer.analyze(text, keep))?;
         require(*count <= capacity, TAGTONE_ERROR_TOO_MANY_ASPECTS)
     })
 }

@@ -18,7 +18,9 @@ pub mod analyzer;
 
 pub mod category;
 
+mod exclusive;
 mod pointers;
+mod seal;
 
 use core::ffi::c_char;
 

@@ -4,7 +4,8 @@ use core::ffi::{c_char, c_void};
 
 use tagtone_core::{Blob, Kernel, Network};
 
-use crate::pointers::{Seal, input, object, output};
+use crate::pointers::{input, output};
+use crate::seal::{self, Handle};
 use crate::status::*;
 
 /// The alignment of a model's or an analyzer's memory. A blob may lie at any address.
@@ -15,17 +16,20 @@ pub const TAGTONE_ALIGNMENT: usize = 8;
 /// from `tagtone model pack` always runs where it lies.
 pub const TAGTONE_IN_PLACE: u32 = 1;
 
-const KIND: usize = 0x4D4F_4445;
+/// On any target, a model that runs in place takes at most this many times sizeof(void *).
+pub const TAGTONE_MODEL_WORDS: usize = 192;
 
-#[repr(C)]
-struct Sealed {
-    seal: Seal,
-    network: Network<'static>,
-}
+const _: () = assert!(Model::SIZE <= TAGTONE_MODEL_WORDS * size_of::<usize>());
+
+const MODEL_FLAGS: u32 = TAGTONE_IN_PLACE;
 
 /// A model that is ready to run. It borrows its blob.
-pub struct Model {
-    sealed: Sealed,
+pub struct Model(());
+
+// SAFETY: the analyzer's kind is another.
+unsafe impl Handle for Model {
+    type Value = Network<'static>;
+    const KIND: usize = 0x4D4F_4445;
 }
 
 /// What a model is. The strings have no terminator, and live as long as the blob.
@@ -49,10 +53,10 @@ unsafe fn plan(
     size: usize,
     flags: u32,
 ) -> Result<(Blob<'static>, [usize; 2]), Status> {
-    require(flags & !TAGTONE_IN_PLACE == 0, TAGTONE_ERROR_ARGUMENT)?;
+    require(flags & !MODEL_FLAGS == 0, TAGTONE_ERROR_ARGUMENT)?;
     // SAFETY: the caller keeps the blob for as long as the model is used.
     let blob = Blob::parse(unsafe { input(blob.cast(), size) }?).map_err(status_of)?;
-    let packed = if flags == TAGTONE_IN_PLACE {
+    let packed = if flags & TAGTONE_IN_PLACE != 0 {
         0
     } else {
         Network::int8_size(&blob)
@@ -66,7 +70,7 @@ unsafe fn plan(
 }
 
 /// Checks a blob, the contents of a .tagtone file, and sets `*size` to the bytes that its model
-/// needs. `flags` is 0 or TAGTONE_IN_PLACE.
+/// needs. `flags` is 0 or the bit TAGTONE_IN_PLACE.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tagtone_model_size(
     blob: *const c_void,
@@ -78,7 +82,7 @@ pub unsafe extern "C" fn tagtone_model_size(
         // SAFETY: the header's contract.
         let (size, (_, [index, packed])) =
             unsafe { (output(size)?, plan(blob, blob_size, flags)?) };
-        size.write(size_of::<Model>() + index + packed);
+        size.write(Model::SIZE + index + packed);
         Ok(())
     })
 }
@@ -99,22 +103,16 @@ pub unsafe extern "C" fn tagtone_model_init(
         let model = unsafe { output(model) }?.write(core::ptr::null());
         // SAFETY: the header's contract.
         let (blob, [index, packed]) = unsafe { plan(blob, blob_size, flags) }?;
-        // SAFETY: the caller leaves the memory alone for as long as the model is used.
-        let (place, rest) = unsafe { object::<Model>(memory, memory_size, index + packed) }?;
-        let (index, weights) = rest.split_at_mut(index);
-        let network = match packed {
-            0 => Network::in_place(blob, Kernel::best()),
-            _ => Network::int8(
-                blob.indexed(bytemuck::cast_slice_mut(index)),
-                Kernel::best(),
-                weights,
-            )
-            .map_err(status_of)?,
+        let make = |rest: &'static mut [u8]| {
+            if packed == 0 {
+                return Ok(Network::in_place(blob, Kernel::best()));
+            }
+            let (index, weights) = rest.split_at_mut(index);
+            let blob = blob.indexed(bytemuck::cast_slice_mut(index));
+            Network::int8(blob, Kernel::best(), weights).map_err(status_of)
         };
-        let seal = Seal::new(place.as_ptr(), KIND);
-        *model = place.write(Model {
-            sealed: Sealed { seal, network },
-        });
+        // SAFETY: the caller leaves the memory alone for as long as the model is used.
+        *model = unsafe { seal::create::<Model>(memory, memory_size, index + packed, make) }?;
         Ok(())
     })
 }
@@ -127,7 +125,7 @@ pub unsafe extern "C" fn tagtone_model_describe(
 ) -> Status {
     guarded(|| {
         // SAFETY: the header's contract.
-        let (network, info) = unsafe { (network(model)?, output(info)?) };
+        let (network, info) = unsafe { (seal::open(model)?, output(info)?) };
         let (name, kernel) = (network.blob().metadata().name, network.kernel().name());
         info.write(ModelInfo {
             name: name.as_ptr().cast(),
@@ -138,12 +136,4 @@ pub unsafe extern "C" fn tagtone_model_describe(
         });
         Ok(())
     })
-}
-
-pub(crate) unsafe fn network(model: *const Model) -> Result<&'static Network<'static>, Status> {
-    // SAFETY: only `tagtone_model_init` writes this seal, and the caller keeps what it made.
-    unsafe {
-        Seal::check(model, KIND)?;
-        Ok(&(*model).sealed.network)
-    }
 }

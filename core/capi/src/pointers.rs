@@ -10,7 +10,7 @@ use core::slice;
 use crate::model::TAGTONE_ALIGNMENT;
 use crate::status::*;
 
-fn check<T>(pointer: *const T, count: usize) -> Result<(), Status> {
+pub(crate) fn check<T>(pointer: *const T, count: usize) -> Result<(), Status> {
     require(!pointer.is_null(), TAGTONE_ERROR_NULL)?;
     require(pointer.is_aligned(), TAGTONE_ERROR_MISALIGNED)?;
     require(
@@ -74,24 +74,5 @@ pub(crate) unsafe fn object<'a, T>(
         let rest = memory.cast::<u8>().add(size_of::<T>());
         rest.write_bytes(0, extra);
         Ok((&mut *memory.cast(), slice::from_raw_parts_mut(rest, extra)))
-    }
-}
-
-/// An object's first word: its own address, marked with its kind. It tells an object from zeroes,
-/// from another kind of object, and from a copy that points back into the original.
-#[derive(Clone, Copy)]
-#[repr(transparent)]
-pub(crate) struct Seal(usize);
-
-impl Seal {
-    pub(crate) fn new<T>(object: *const T, kind: usize) -> Self {
-        Self(object.addr() ^ kind)
-    }
-
-    pub(crate) unsafe fn check<T>(object: *const T, kind: usize) -> Result<(), Status> {
-        check(object, 1)?;
-        // SAFETY: the contract, for a `T` that starts with its seal.
-        let found = unsafe { object.cast::<Self>().read() };
-        require(found.0 == Self::new(object, kind).0, TAGTONE_ERROR_ARGUMENT)
     }
 }

@@ -33,6 +33,8 @@ pub const TAGTONE_ERROR_CATEGORY: Status = 10;
 pub const TAGTONE_ERROR_ATOM: Status = 11;
 /// A fault in the library itself. Please report it.
 pub const TAGTONE_ERROR_INTERNAL: Status = 12;
+/// Another call is using the analyzer.
+pub const TAGTONE_ERROR_BUSY: Status = 13;
 
 /// A static message for any status.
 #[unsafe(no_mangle)]
@@ -51,6 +53,7 @@ pub extern "C" fn tagtone_status_message(status: Status) -> *const c_char {
         TAGTONE_ERROR_CATEGORY => c"the text is not a category",
         TAGTONE_ERROR_ATOM => c"the category is an atom",
         TAGTONE_ERROR_INTERNAL => c"a fault in Tagtone itself",
+        TAGTONE_ERROR_BUSY => c"another call is using the analyzer",
         _ => c"unknown status",
     };
     message.as_ptr()

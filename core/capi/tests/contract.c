@@ -2,6 +2,7 @@
 
 #undef NDEBUG
 #include <assert.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,54 @@
 #define EXPECT(status, call) assert((call) == TAGTONE_##status)
 
 static const char REVIEW[] = "The pizza was great, but the staff were rude and the screen is dim.";
+
+// Two threads share one analyzer until a call has been refused and each has had some answers.
+// Every answer must be that of the thread's own text.
+static pthread_mutex_t race_lock = PTHREAD_MUTEX_INITIALIZER;
+static bool was_refused;
+
+struct rival {
+    tagtone_analyzer *analyzer;
+    const char *text;
+    tagtone_aspect expected[32];
+    size_t count;
+};
+
+static void *race(void *argument) {
+    const struct rival *rival = argument;
+    for (int answers = 0; answers < 100000;) {
+        tagtone_aspect aspects[32];
+        size_t count;
+        const tagtone_status status =
+            tagtone_analyze(rival->analyzer, rival->text, strlen(rival->text), aspects, 32, &count);
+        if (status == TAGTONE_OK) {
+            assert(count == rival->count && !memcmp(aspects, rival->expected, count * sizeof *aspects));
+            answers++;
+        } else {
+            assert(status == TAGTONE_ERROR_BUSY && count == 0);
+        }
+        pthread_mutex_lock(&race_lock);
+        was_refused |= status == TAGTONE_ERROR_BUSY;
+        const bool is_over = was_refused && answers >= 20;
+        pthread_mutex_unlock(&race_lock);
+        if (is_over) break;
+    }
+    return NULL;
+}
+
+static void check_sharing(tagtone_analyzer *analyzer) {
+    struct rival rivals[2] = {{.analyzer = analyzer, .text = REVIEW},
+                              {.analyzer = analyzer, .text = "I love the keyboard."}};
+    pthread_t threads[2];
+    was_refused = false;
+    for (struct rival *rival = rivals; rival < rivals + 2; rival++) {
+        EXPECT(OK, tagtone_analyze(analyzer, rival->text, strlen(rival->text), rival->expected, 32,
+                                   &rival->count));
+    }
+    for (int i = 0; i < 2; i++) assert(pthread_create(&threads[i], NULL, race, &rivals[i]) == 0);
+    for (int i = 0; i < 2; i++) assert(pthread_join(threads[i], NULL) == 0);
+    assert(was_refused);
+}
 
 static void check_analyzer(const tagtone_model *model) {
     size_t size, small, count, all;
@@ -42,6 +91,10 @@ static void check_analyzer(const tagtone_model *model) {
     EXPECT(ERROR_NULL, tagtone_analyze(analyzer, REVIEW, length, aspects, 32, NULL));
     EXPECT(ERROR_ARGUMENT, tagtone_analyze(analyzer, REVIEW, (size_t)-1, aspects, 32, &count));
 
+    EXPECT(ERROR_ARGUMENT, tagtone_analyze((void *)model, REVIEW, length, aspects, 32, &count));
+    EXPECT(ERROR_ARGUMENT, tagtone_analyzer_size((void *)analyzer, 0, &small));
+    check_sharing(analyzer);
+
     void *copy = memcpy(malloc(size), memory, size);
     EXPECT(ERROR_ARGUMENT, tagtone_analyze(copy, REVIEW, length, aspects, 32, &count));
     free(copy);
@@ -55,9 +108,9 @@ static void check_model(char *blob, size_t blob_size, uint32_t flags) {
     EXPECT(ERROR_ARGUMENT, tagtone_model_size(blob, blob_size, 64, &size));
     EXPECT(ERROR_NOT_A_MODEL, tagtone_model_size(REVIEW, sizeof REVIEW, flags, &size));
     EXPECT(ERROR_MODEL_DAMAGED, tagtone_model_size(blob, blob_size - 1, flags, &size));
-    blob[8]++;
+    blob[11]++;
     EXPECT(ERROR_MODEL_VERSION, tagtone_model_size(blob, blob_size, flags, &size));
-    blob[8]--;
+    blob[11]--;
     EXPECT(OK, tagtone_model_size(blob, blob_size, flags, &size));
 
     char *memory = malloc(size);
@@ -116,7 +169,7 @@ int main(int argc, char **argv) {
     check_model(blob + 1, blob_size, 0);
     check_model(blob + 1, blob_size, TAGTONE_IN_PLACE);
     check_categories();
-    for (tagtone_status status = TAGTONE_OK; status <= TAGTONE_ERROR_INTERNAL; status++) {
+    for (tagtone_status status = TAGTONE_OK; status <= TAGTONE_ERROR_BUSY; status++) {
         assert(strcmp(tagtone_status_message(status), tagtone_status_message(-1)) != 0);
     }
     return EXIT_SUCCESS;

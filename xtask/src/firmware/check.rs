@@ -1,5 +1,6 @@
 //! Tests and measures an image under QEMU.
 
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
@@ -10,6 +11,7 @@ use tagtone_core::{Aspect, Blob, text};
 use super::image::Image;
 use super::qemu::Session;
 use crate::answers::{self, SAMPLE};
+use crate::shell::root;
 
 /// The length of the sentences that are timed, in pieces, and how many are.
 const TIMED_PIECES: usize = 20;
@@ -17,25 +19,42 @@ const TIMED_SENTENCES: usize = 25;
 
 const LEAST_AGREEMENT: f64 = 0.99;
 
-pub fn run(image: &Image, reviews: Option<&Path>) -> anyhow::Result<()> {
-    let labelled = reviews.map(tagtone_corpus::read).transpose()?;
-    let reviews: Vec<String> = match labelled {
-        Some(labelled) => labelled
-            .iter()
-            .map(|review| review.text.replace(['\r', '\n'], " "))
-            .collect(),
-        None => SAMPLE.lines().map(String::from).collect(),
+/// The smallest chip that the shipped `nano` is meant for.
+const NANO_FLASH: usize = 640 << 10;
+const NANO_RAM: usize = 64 << 10;
+
+/// The texts of a labelled file, or else a small sample.
+pub fn reviews(file: Option<&Path>) -> anyhow::Result<Vec<String>> {
+    let Some(file) = file else {
+        return Ok(SAMPLE.lines().map(String::from).collect());
     };
+    ensure!(
+        file.exists(),
+        "there is no {}; `cargo xtask data` fetches the public sets",
+        file.display()
+    );
+    let labelled = tagtone_corpus::read(file)?;
+    Ok(labelled
+        .iter()
+        .map(|review| review.text.replace(['\r', '\n'], " "))
+        .collect())
+}
+
+pub fn run(image: &Image, reviews: &[String]) -> anyhow::Result<()> {
     let session = &mut Session::start(image)?;
     check_kernels(session, image)?;
     check_bad_lines(session)?;
-    compare_answers(session, image, &reviews)?;
-    count_instructions(session, &Blob::parse(&image.packed)?, &reviews)?;
+    compare_answers(session, image, reviews)?;
+    count_instructions(session, &Blob::parse(&image.packed)?, reviews)?;
     let stack = number(&ask(session, b"/info")?, "stack_bytes")?;
-    println!(
-        "stack  {stack} bytes at most, so {} of RAM in all",
-        image.statics + stack
-    );
+    let (flash, ram) = (image.flash(), image.statics + stack);
+    println!("stack  {stack} bytes at most, so {ram} of RAM in all");
+    if image.given == fs::read(root().join("models/nano.tagtone"))? {
+        ensure!(
+            flash <= NANO_FLASH && ram <= NANO_RAM,
+            "nano must fit {NANO_FLASH} bytes of flash and {NANO_RAM} of RAM"
+        );
+    }
     Ok(())
 }
 

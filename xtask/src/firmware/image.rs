@@ -59,12 +59,16 @@ impl Image {
             statics,
         })
     }
+
+    /// The bytes of code and model.
+    pub fn flash(&self) -> usize {
+        self.segments.iter().map(|(_, bytes)| bytes.len()).sum()
+    }
 }
 
 impl fmt::Display for Image {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let flash: usize = self.segments.iter().map(|(_, bytes)| bytes.len()).sum();
-        let model = self.packed.len();
+        let (flash, model) = (self.flash(), self.packed.len());
         writeln!(f, "image  {}", self.elf.display())?;
         writeln!(
             f,

@@ -8,6 +8,8 @@ pub mod qemu;
 use std::io::{self, BufRead, Write};
 use std::path::PathBuf;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
+
 use crate::flash::uf2;
 use crate::shell::root;
 use board::Board;
@@ -21,9 +23,25 @@ pub struct Choice {
     #[arg(long)]
     pub board: Board,
 
-    /// A .tagtone file. An fp16 one is packed as int8.
-    #[arg(long, value_name = "PATH", default_value_os_t = root().join("models/nano.tagtone"))]
+    /// nano, small, or a .tagtone file. An fp16 one is packed as int8.
+    #[arg(long, default_value = "nano", value_parser = model_path())]
     pub model: PathBuf,
+}
+
+/// Reads a shipped model's name as its file, and anything else as a path.
+pub fn model_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(|model| {
+        let shipped = root()
+            .join("models")
+            .join(&model)
+            .with_added_extension("tagtone");
+        let is_name = model.file_name() == Some(model.as_os_str());
+        if is_name && shipped.is_file() {
+            shipped
+        } else {
+            model
+        }
+    })
 }
 
 #[derive(clap::Args)]
@@ -64,6 +82,7 @@ pub fn run(
         // Refuse a real board before the wait for a build.
         choice.board.emulator()?;
     }
+    let reviews = check::reviews(reviews.as_deref())?;
     let image = Image::build(&choice)?;
     if run {
         eprint!("{image}");
@@ -74,7 +93,7 @@ pub fn run(
         writeln!(io::stdout(), "UF2    {}", uf2::save(&image)?.display())?;
     }
     if check {
-        check::run(&image, reviews.as_deref())?;
+        check::run(&image, &reviews)?;
     }
     Ok(())
 }
@@ -92,4 +111,18 @@ fn converse(mut session: Session) -> anyhow::Result<()> {
         }
     }
     Ok(())
+}
+
+#[test]
+fn a_model_is_a_shipped_name_or_a_path() {
+    let read = |model: &str| {
+        let command = clap::Command::new("xtask");
+        model_path()
+            .parse_ref(&command, None, model.as_ref())
+            .unwrap()
+    };
+    assert_eq!(read("nano"), root().join("models/nano.tagtone"));
+    for path in ["./nano", "nano.tagtone", "mine"] {
+        assert_eq!(read(path), PathBuf::from(path));
+    }
 }

@@ -16,16 +16,21 @@ use crate::shell::{output, root, run};
 /// A board that has faulted stays silent for ever.
 const PATIENCE: Duration = Duration::from_secs(300);
 
-/// QEMU for one board and one image, with neither a display nor a serial port.
-pub fn command(board: Board, elf: &Path) -> anyhow::Result<Command> {
+/// QEMU for one board and one image, with no display.
+fn command(board: Board, elf: &Path) -> anyhow::Result<Command> {
     let (program, machine) = board.emulator()?;
-    let mut command = installed_or_unpacked(program)
-        .with_context(|| format!("{program} is needed: install QEMU 7.2 or later"))?;
+    let mut command = find(program)?;
     command
         .args(machine)
         .args(["-display", "none", "-monitor", "none", "-kernel"])
         .arg(elf);
     Ok(command)
+}
+
+/// One of QEMU's programs.
+pub fn find(program: &str) -> anyhow::Result<Command> {
+    installed_or_unpacked(program)
+        .with_context(|| format!("{program} is needed: install QEMU 7.2 or later"))
 }
 
 fn installed_or_unpacked(program: &str) -> anyhow::Result<Command> {

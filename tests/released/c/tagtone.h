@@ -1,0 +1,241 @@
+// Tagtone: aspect-based sentiment and CCG categories, in the caller's memory.
+//
+// Memory. The library never allocates and keeps no state of its own. For each object, ask its size
+// and give it that many bytes, aligned to TAGTONE_ALIGNMENT as malloc's are. Do not move, copy or
+// write to those bytes while the object is in use. There is nothing to destroy: just free them.
+//
+// Threads. A model and its blob are only read, so any number of threads may share them. An analyzer
+// is written to, so it serves one call at a time: give each thread its own. The category functions
+// touch only their arguments.
+//
+// Errors. A function that returns a tagtone_status checks its pointers for null and for alignment,
+// and its sizes. It cannot check that a pointer is live, or that a buffer has the size that it is
+// said to have. Buffers given to one call must not overlap.
+//
+// Text is UTF-8 with a length, and needs no terminator. Offsets count bytes.
+
+#ifndef TAGTONE_H
+#define TAGTONE_H
+
+// Written by `cargo xtask header` from core/capi/src.
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// The alignment of a model's or an analyzer's memory. A blob may lie at any address.
+#define TAGTONE_ALIGNMENT 8
+
+// A model flag: run the blob's weights where they lie, in almost no memory. Without it, an fp16
+// blob is packed into the model's memory as int8, which runs several times as fast. An int8 blob
+// from `tagtone model pack` always runs where it lies.
+#define TAGTONE_IN_PLACE 1
+
+// An analyzer flag: give up some speed for the least memory. The answers are the same.
+#define TAGTONE_LOW_MEMORY 2
+
+// The aspect is praised.
+#define TAGTONE_POSITIVE 0
+
+// The aspect is faulted.
+#define TAGTONE_NEGATIVE 1
+
+// The aspect is mentioned without a verdict.
+#define TAGTONE_NEUTRAL 2
+
+// CCGbank's notation: (S[dcl]\NP)/NP
+#define TAGTONE_NOTATION_CCGBANK 0
+
+// The Parallel Meaning Bank's notation: (s:dcl\np)/np
+#define TAGTONE_NOTATION_PMB 1
+
+// Any category prints within this many bytes, with its terminator.
+#define TAGTONE_CATEGORY_TEXT_SIZE 512
+
+// The working memory of one thread. It borrows its model.
+typedef struct tagtone_analyzer tagtone_analyzer;
+
+// A model that is ready to run. It borrows its blob.
+typedef struct tagtone_model tagtone_model;
+
+// TAGTONE_OK, or one of the errors below. Later versions may add errors.
+typedef int32_t tagtone_status;
+
+// What a model is. The strings have no terminator, and live as long as the blob.
+typedef struct tagtone_model_info {
+  // The model's name, such as "nano".
+  const char *name;
+  // The bytes of `name`.
+  size_t name_size;
+  // The instruction set that runs it, such as "avx2".
+  const char *kernel;
+  // The bytes of `kernel`.
+  size_t kernel_size;
+  // The blob's checksum, which tells one model from another.
+  uint32_t checksum;
+} tagtone_model_info;
+
+// A term that a review speaks of, and its verdict.
+typedef struct tagtone_aspect {
+  // The byte at which the term starts.
+  size_t start;
+  // The byte after the term's last.
+  size_t end;
+  // TAGTONE_POSITIVE, TAGTONE_NEGATIVE or TAGTONE_NEUTRAL.
+  int32_t polarity;
+  // The chance, from 0 to 1, that both the span and the polarity are right.
+  float confidence;
+} tagtone_aspect;
+
+// A CCG category. It may be copied, but its bytes are not a format to be stored.
+typedef struct tagtone_category {
+  // Not to be read.
+  uint8_t opaque[256];
+} tagtone_category;
+
+// Why and where a text is not a category.
+typedef struct tagtone_category_error {
+  // The offset of the offending byte.
+  size_t position;
+  // The cause, with a terminator.
+  char message[64];
+} tagtone_category_error;
+
+// The measures of a category.
+typedef struct tagtone_category_info {
+  // How many arguments it takes.
+  size_t arity;
+  // How many categories it holds, itself included.
+  size_t complexity;
+  // Its outermost slash, '/' or '\\', or 0 for an atom.
+  char slash;
+} tagtone_category_info;
+
+// It worked.
+#define TAGTONE_OK 0
+
+// A pointer that is needed is null.
+#define TAGTONE_ERROR_NULL 1
+
+// A pointer is not aligned.
+#define TAGTONE_ERROR_MISALIGNED 2
+
+// The memory is shorter than the size that was asked for.
+#define TAGTONE_ERROR_SHORT_BUFFER 3
+
+// The text is not UTF-8.
+#define TAGTONE_ERROR_UTF8 4
+
+// There are more aspects than the output holds.
+#define TAGTONE_ERROR_TOO_MANY_ASPECTS 5
+
+// A flag is unknown, a size is impossible, or an object was not initialised where it lies.
+#define TAGTONE_ERROR_ARGUMENT 6
+
+// The blob is not a Tagtone model.
+#define TAGTONE_ERROR_NOT_A_MODEL 7
+
+// The blob needs a newer library.
+#define TAGTONE_ERROR_MODEL_VERSION 8
+
+// The blob is cut short or damaged.
+#define TAGTONE_ERROR_MODEL_DAMAGED 9
+
+// The text is not a category.
+#define TAGTONE_ERROR_CATEGORY 10
+
+// The category is an atom, so it has no result or argument.
+#define TAGTONE_ERROR_ATOM 11
+
+// A fault in the library itself. Please report it.
+#define TAGTONE_ERROR_INTERNAL 12
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The library's version, such as "0.1.0".
+const char *tagtone_version(void);
+
+// A static message for any status.
+const char *tagtone_status_message(tagtone_status status);
+
+// Checks a blob, the contents of a .tagtone file, and sets `*size` to the bytes that its model
+// needs. `flags` is 0 or TAGTONE_IN_PLACE.
+tagtone_status tagtone_model_size(const void *blob, size_t blob_size, uint32_t flags, size_t *size);
+
+// Makes a model in `memory`, and sets `*model` to it, or to null on an error. The blob must stay
+// where it is, unchanged, for as long as the model is used.
+tagtone_status tagtone_model_init(const void *blob,
+                                  size_t blob_size,
+                                  uint32_t flags,
+                                  void *memory,
+                                  size_t memory_size,
+                                  const struct tagtone_model **model);
+
+// Describes a model.
+tagtone_status tagtone_model_describe(const struct tagtone_model *model,
+                                      struct tagtone_model_info *info);
+
+// Sets `*size` to the bytes that an analyzer needs, whatever the length of its texts. `flags` is 0
+// or TAGTONE_LOW_MEMORY.
+tagtone_status tagtone_analyzer_size(const struct tagtone_model *model,
+                                     uint32_t flags,
+                                     size_t *size);
+
+// Makes an analyzer in `memory`, and sets `*analyzer` to it, or to null on an error.
+tagtone_status tagtone_analyzer_init(const struct tagtone_model *model,
+                                     uint32_t flags,
+                                     void *memory,
+                                     size_t memory_size,
+                                     struct tagtone_analyzer **analyzer);
+
+// Writes the aspects of `text` to `aspects`, in order, and sets `*count` to their number.
+//
+// If there are more than `capacity`, it writes the first `capacity`, sets `*count` to the whole
+// number and returns TAGTONE_ERROR_TOO_MANY_ASPECTS. On any other error `*count` is 0. `text` and
+// `aspects` may be null where their sizes are 0.
+tagtone_status tagtone_analyze(struct tagtone_analyzer *analyzer,
+                               const char *text,
+                               size_t text_size,
+                               struct tagtone_aspect *aspects,
+                               size_t capacity,
+                               size_t *count);
+
+// The static string "positive", "negative" or "neutral", or else "unknown".
+const char *tagtone_polarity_name(int32_t polarity);
+
+// Reads a category in CCGbank's notation, the Parallel Meaning Bank's, or with part-of-speech
+// atoms. With TAGTONE_ERROR_CATEGORY it fills `*error`, unless that is null.
+tagtone_status tagtone_category_parse(const char *text,
+                                      size_t text_size,
+                                      struct tagtone_category *category,
+                                      struct tagtone_category_error *error);
+
+// Writes a category's canonical form with a terminator, and sets `*length` to its length without
+// one. If `capacity` is too short, it writes what fits and returns TAGTONE_ERROR_SHORT_BUFFER.
+tagtone_status tagtone_category_print(const struct tagtone_category *category,
+                                      uint32_t notation,
+                                      char *text,
+                                      size_t capacity,
+                                      size_t *length);
+
+// Measures a category.
+tagtone_status tagtone_category_describe(const struct tagtone_category *category,
+                                         struct tagtone_category_info *info);
+
+// Splits X/Y into its result X and its argument Y. Either may be `category` itself.
+tagtone_status tagtone_category_split(const struct tagtone_category *category,
+                                      struct tagtone_category *result,
+                                      struct tagtone_category *argument);
+
+// Sets `*matches` to whether two categories unify. An atom without a feature matches any feature.
+tagtone_status tagtone_category_matches(const struct tagtone_category *first,
+                                        const struct tagtone_category *second,
+                                        bool *matches);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* TAGTONE_H */
