@@ -4,8 +4,8 @@ project(TagtoneExamples LANGUAGES C CXX)
 find_package(Tagtone 0.1 REQUIRED)
 find_package(Threads REQUIRED)
 
-add_executable(aspects aspects.c)
-target_link_libraries(aspects PRIVATE Tagtone::static)
+add_executable(opinions opinions.c)
+target_link_libraries(opinions PRIVATE Tagtone::static)
 
 add_executable(threads threads.cpp)
 target_compile_features(threads PRIVATE cxx_std_17)

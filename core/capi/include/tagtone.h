@@ -1,4 +1,4 @@
-// Tagtone: aspect-based sentiment and CCG categories, in the caller's memory.
+// Tagtone: opinions, aspects and CCG categories, in the caller's memory.
 //
 // Memory. The library never allocates and keeps no state of its own. For each object, ask its size
 // and give it that many bytes, aligned to TAGTONE_ALIGNMENT as malloc's are. Do not move, copy or
@@ -48,18 +48,18 @@
 // An analyzer flag: give up some speed for the least memory. The answers are the same.
 #define TAGTONE_LOW_MEMORY 2
 
-// The aspect is praised.
-#define TAGTONE_POSITIVE 0
-
-// The aspect is faulted.
-#define TAGTONE_NEGATIVE 1
-
-// The aspect is mentioned without a verdict.
-#define TAGTONE_NEUTRAL 2
-
 // On any target, an analyzer takes at most this many times sizeof(void *), beside the scratch
 // memory that its model needs.
 #define TAGTONE_ANALYZER_WORDS 96
+
+// It is praise.
+#define TAGTONE_POSITIVE 0
+
+// It is a complaint.
+#define TAGTONE_NEGATIVE 1
+
+// It is said without a verdict.
+#define TAGTONE_NEUTRAL 2
 
 // CCGbank's notation: (S[dcl]\NP)/NP
 #define TAGTONE_NOTATION_CCGBANK 0
@@ -105,6 +105,24 @@ typedef struct tagtone_aspect {
   float confidence;
 } tagtone_aspect;
 
+// One praise or complaint. Words that judge two things are two opinions.
+typedef struct tagtone_opinion {
+  // The byte at which its words start.
+  size_t start;
+  // The byte after their last.
+  size_t end;
+  // The byte at which the thing that it is about starts. It is 0 if the text names none.
+  size_t aspect_start;
+  // The byte after that thing's last. It is 0 only if the text names none.
+  size_t aspect_end;
+  // Its topic's number, for tagtone_model_topic_name.
+  size_t topic;
+  // TAGTONE_POSITIVE, TAGTONE_NEGATIVE or TAGTONE_NEUTRAL.
+  int32_t polarity;
+  // The chance, from 0 to 1, that the text gives this verdict in these words or some of them.
+  float confidence;
+} tagtone_opinion;
+
 // A CCG category. It may be copied, but its bytes are not a format to be stored.
 typedef struct tagtone_category {
   // Not to be read.
@@ -147,7 +165,7 @@ typedef struct tagtone_category_info {
 // There are more aspects than the output holds.
 #define TAGTONE_ERROR_TOO_MANY_ASPECTS 5
 
-// A flag is unknown, a size is impossible, or an object was not initialised where it lies.
+// A flag or a topic is unknown, a size is impossible, or an object was not initialised where it lies.
 #define TAGTONE_ERROR_ARGUMENT 6
 
 // The blob is not a Tagtone model.
@@ -171,6 +189,12 @@ typedef struct tagtone_category_info {
 // Another call is using the analyzer.
 #define TAGTONE_ERROR_BUSY 13
 
+// There are more opinions than the output holds.
+#define TAGTONE_ERROR_TOO_MANY_OPINIONS 14
+
+// The model finds only aspects.
+#define TAGTONE_ERROR_NO_OPINIONS 15
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -182,7 +206,7 @@ const char *tagtone_version(void);
 const char *tagtone_status_message(tagtone_status status);
 
 // Checks a blob, the contents of a .tagtone file, and sets `*size` to the bytes that its model
-// needs. `flags` is 0 or the bit TAGTONE_IN_PLACE.
+// needs. `flags` is 0 or the bit TAGTONE_IN_PLACE. Padding may follow the blob within `blob_size`.
 tagtone_status tagtone_model_size(const void *blob, size_t blob_size, uint32_t flags, size_t *size);
 
 // Makes a model in `memory`, and sets `*model` to it, or to null on an error. The blob must stay
@@ -197,6 +221,16 @@ tagtone_status tagtone_model_init(const void *blob,
 // Describes a model.
 tagtone_status tagtone_model_describe(const struct tagtone_model *model,
                                       struct tagtone_model_info *info);
+
+// Sets `*count` to the number of the model's topics, which is 0 if it finds only aspects.
+tagtone_status tagtone_model_topic_count(const struct tagtone_model *model, size_t *count);
+
+// Gives the name of the topic with this number, from 0, such as "delivery". It has no terminator,
+// and lives as long as the blob. Another model may number its topics otherwise.
+tagtone_status tagtone_model_topic_name(const struct tagtone_model *model,
+                                        size_t topic,
+                                        const char **name,
+                                        size_t *name_size);
 
 // Sets `*size` to the bytes that an analyzer needs, whatever the length of its texts. `flags` is 0
 // or the bit TAGTONE_LOW_MEMORY.
@@ -222,6 +256,28 @@ tagtone_status tagtone_analyze(struct tagtone_analyzer *analyzer,
                                struct tagtone_aspect *aspects,
                                size_t capacity,
                                size_t *count);
+
+// As tagtone_analyze, for the opinions of `text`, and with TAGTONE_ERROR_TOO_MANY_OPINIONS. With a
+// model that finds only aspects it returns TAGTONE_ERROR_NO_OPINIONS.
+tagtone_status tagtone_opinions(struct tagtone_analyzer *analyzer,
+                                const char *text,
+                                size_t text_size,
+                                struct tagtone_opinion *opinions,
+                                size_t capacity,
+                                size_t *count);
+
+// All that the model finds, in the time that either call above takes. A model that finds only
+// aspects gives no opinions. If an array is too short, both arrays and both counts are still
+// written, and the status names the first that is short.
+tagtone_status tagtone_analyze_all(struct tagtone_analyzer *analyzer,
+                                   const char *text,
+                                   size_t text_size,
+                                   struct tagtone_aspect *aspects,
+                                   size_t aspect_capacity,
+                                   size_t *aspect_count,
+                                   struct tagtone_opinion *opinions,
+                                   size_t opinion_capacity,
+                                   size_t *opinion_count);
 
 // The static string "positive", "negative" or "neutral", or else "unknown".
 const char *tagtone_polarity_name(int32_t polarity);

@@ -1,24 +1,17 @@
-//! Text in, aspects out.
+//! One thread's working memory.
 
-use core::ffi::{c_char, c_void};
+use core::ffi::c_void;
 
-use tagtone_core::Options;
+use tagtone_core::{Event, Input, Options};
 
 use crate::exclusive::Exclusive;
 use crate::model::Model;
-use crate::pointers::{self, output, outputs};
+use crate::pointers::output;
 use crate::seal::{self, Handle};
 use crate::status::*;
 
 /// An analyzer flag: give up some speed for the least memory. The answers are the same.
 pub const TAGTONE_LOW_MEMORY: u32 = 2;
-
-/// The aspect is praised.
-pub const TAGTONE_POSITIVE: i32 = 0;
-/// The aspect is faulted.
-pub const TAGTONE_NEGATIVE: i32 = 1;
-/// The aspect is mentioned without a verdict.
-pub const TAGTONE_NEUTRAL: i32 = 2;
 
 /// On any target, an analyzer takes at most this many times sizeof(void *), beside the scratch
 /// memory that its model needs.
@@ -33,21 +26,20 @@ pub struct Analyzer(());
 
 // SAFETY: the model's kind is another.
 unsafe impl Handle for Analyzer {
-    type Value = Exclusive<tagtone_core::Analyzer<'static>>;
+    type Value = Worker;
     const KIND: usize = 0x414E_414C;
 }
 
-/// A term that a review speaks of, and its verdict.
-#[repr(C)]
-pub struct Aspect {
-    /// The byte at which the term starts.
-    pub start: usize,
-    /// The byte after the term's last.
-    pub end: usize,
-    /// TAGTONE_POSITIVE, TAGTONE_NEGATIVE or TAGTONE_NEUTRAL.
-    pub polarity: i32,
-    /// The chance, from 0 to 1, that both the span and the polarity are right.
-    pub confidence: f32,
+pub(crate) struct Worker {
+    pub(crate) has_opinions: bool,
+    analyzer: Exclusive<tagtone_core::Analyzer<'static>>,
+}
+
+impl Worker {
+    pub(crate) fn read(&self, text: &str, listener: &mut dyn FnMut(Event)) -> Result<(), Status> {
+        self.analyzer
+            .with(|analyzer| analyzer.read([Input::Text(text)], |_, event| listener(event)))
+    }
 }
 
 fn options(flags: u32) -> Result<Options, Status> {
@@ -92,62 +84,13 @@ pub unsafe extern "C" fn tagtone_analyzer_init(
         let needed = tagtone_core::Analyzer::scratch_size(network, options);
         let make = |scratch| {
             let analyzer = tagtone_core::Analyzer::new(network, options, scratch);
-            analyzer.map(Exclusive::new).map_err(status_of)
+            Ok(Worker {
+                has_opinions: network.blob().has_opinions(),
+                analyzer: Exclusive::new(analyzer.map_err(status_of)?),
+            })
         };
         // SAFETY: the caller leaves the memory alone for as long as the analyzer is used.
         *handle = unsafe { seal::create::<Analyzer>(memory, memory_size, needed, make) }?;
         Ok(())
     })
-}
-
-/// Writes the aspects of `text` to `aspects`, in order, and sets `*count` to their number.
-///
-/// If there are more than `capacity`, it writes the first `capacity`, sets `*count` to the whole
-/// number and returns TAGTONE_ERROR_TOO_MANY_ASPECTS. On any other error `*count` is 0. `text` and
-/// `aspects` may be null where their sizes are 0.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tagtone_analyze(
-    analyzer: *mut Analyzer,
-    text: *const c_char,
-    text_size: usize,
-    aspects: *mut Aspect,
-    capacity: usize,
-    count: *mut usize,
-) -> Status {
-    guarded(|| {
-        // SAFETY: the header's contract.
-        let (count, analyzer, text, slots) = unsafe {
-            (
-                output(count)?.write(0),
-                seal::open(analyzer)?,
-                pointers::text(text, text_size)?,
-                outputs(aspects, capacity)?,
-            )
-        };
-        let keep = |aspect: tagtone_core::Aspect| {
-            if let Some(slot) = slots.get_mut(*count) {
-                slot.write(Aspect {
-                    start: aspect.start,
-                    end: aspect.end,
-                    polarity: aspect.polarity as i32,
-                    confidence: aspect.confidence,
-                });
-            }
-            *count += 1;
-        };
-        analyzer.with(|analyzer| analyzer.analyze(text, keep))?;
-        require(*count <= capacity, TAGTONE_ERROR_TOO_MANY_ASPECTS)
-    })
-}
-
-/// The static string "positive", "negative" or "neutral", or else "unknown".
-#[unsafe(no_mangle)]
-pub extern "C" fn tagtone_polarity_name(polarity: i32) -> *const c_char {
-    let name = match polarity {
-        TAGTONE_POSITIVE => c"positive",
-        TAGTONE_NEGATIVE => c"negative",
-        TAGTONE_NEUTRAL => c"neutral",
-        _ => c"unknown",
-    };
-    name.as_ptr()
 }

@@ -16,6 +16,8 @@ pub mod model;
 
 pub mod analyzer;
 
+pub mod answer;
+
 pub mod category;
 
 mod exclusive;

@@ -55,7 +55,7 @@ unsafe fn plan(
 ) -> Result<(Blob<'static>, [usize; 2]), Status> {
     require(flags & !MODEL_FLAGS == 0, TAGTONE_ERROR_ARGUMENT)?;
     // SAFETY: the caller keeps the blob for as long as the model is used.
-    let blob = Blob::parse(unsafe { input(blob.cast(), size) }?).map_err(status_of)?;
+    let blob = Blob::parse_prefix(unsafe { input(blob.cast(), size) }?).map_err(status_of)?;
     let packed = if flags & TAGTONE_IN_PLACE != 0 {
         0
     } else {
@@ -70,7 +70,7 @@ unsafe fn plan(
 }
 
 /// Checks a blob, the contents of a .tagtone file, and sets `*size` to the bytes that its model
-/// needs. `flags` is 0 or the bit TAGTONE_IN_PLACE.
+/// needs. `flags` is 0 or the bit TAGTONE_IN_PLACE. Padding may follow the blob within `blob_size`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tagtone_model_size(
     blob: *const c_void,
@@ -134,6 +134,41 @@ pub unsafe extern "C" fn tagtone_model_describe(
             kernel_size: kernel.len(),
             checksum: network.blob().checksum(),
         });
+        Ok(())
+    })
+}
+
+/// Sets `*count` to the number of the model's topics, which is 0 if it finds only aspects.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tagtone_model_topic_count(
+    model: *const Model,
+    count: *mut usize,
+) -> Status {
+    guarded(|| {
+        // SAFETY: the header's contract.
+        let (count, network) = unsafe { (output(count)?.write(0), seal::open(model)?) };
+        *count = network.blob().topics().len();
+        Ok(())
+    })
+}
+
+/// Gives the name of the topic with this number, from 0, such as "delivery". It has no terminator,
+/// and lives as long as the blob. Another model may number its topics otherwise.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tagtone_model_topic_name(
+    model: *const Model,
+    topic: usize,
+    name: *mut *const c_char,
+    name_size: *mut usize,
+) -> Status {
+    guarded(|| {
+        // SAFETY: the header's contract.
+        let (network, name, name_size) =
+            unsafe { (seal::open(model)?, output(name)?, output(name_size)?) };
+        let topics = network.blob().topics();
+        let found = topics.get(topic).ok_or(TAGTONE_ERROR_ARGUMENT)?;
+        name.write(found.as_ptr().cast());
+        name_size.write(found.len());
         Ok(())
     })
 }

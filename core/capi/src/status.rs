@@ -19,7 +19,7 @@ pub const TAGTONE_ERROR_SHORT_BUFFER: Status = 3;
 pub const TAGTONE_ERROR_UTF8: Status = 4;
 /// There are more aspects than the output holds.
 pub const TAGTONE_ERROR_TOO_MANY_ASPECTS: Status = 5;
-/// A flag is unknown, a size is impossible, or an object was not initialised where it lies.
+/// A flag or a topic is unknown, a size is impossible, or an object was not initialised where it lies.
 pub const TAGTONE_ERROR_ARGUMENT: Status = 6;
 /// The blob is not a Tagtone model.
 pub const TAGTONE_ERROR_NOT_A_MODEL: Status = 7;
@@ -35,6 +35,10 @@ pub const TAGTONE_ERROR_ATOM: Status = 11;
 pub const TAGTONE_ERROR_INTERNAL: Status = 12;
 /// Another call is using the analyzer.
 pub const TAGTONE_ERROR_BUSY: Status = 13;
+/// There are more opinions than the output holds.
+pub const TAGTONE_ERROR_TOO_MANY_OPINIONS: Status = 14;
+/// The model finds only aspects.
+pub const TAGTONE_ERROR_NO_OPINIONS: Status = 15;
 
 /// A static message for any status.
 #[unsafe(no_mangle)]
@@ -54,6 +58,8 @@ pub extern "C" fn tagtone_status_message(status: Status) -> *const c_char {
         TAGTONE_ERROR_ATOM => c"the category is an atom",
         TAGTONE_ERROR_INTERNAL => c"a fault in Tagtone itself",
         TAGTONE_ERROR_BUSY => c"another call is using the analyzer",
+        TAGTONE_ERROR_TOO_MANY_OPINIONS => c"there are more opinions than the output holds",
+        TAGTONE_ERROR_NO_OPINIONS => c"the model finds only aspects",
         _ => c"unknown status",
     };
     message.as_ptr()
@@ -62,7 +68,9 @@ pub extern "C" fn tagtone_status_message(status: Status) -> *const c_char {
 pub(crate) fn status_of(error: Error) -> Status {
     match error {
         Error::NotABlob => TAGTONE_ERROR_NOT_A_MODEL,
-        Error::Version(_) | Error::Layout(_) => TAGTONE_ERROR_MODEL_VERSION,
+        Error::Version(_) | Error::Layout(_) | Error::Section(_) | Error::Rules(_) => {
+            TAGTONE_ERROR_MODEL_VERSION
+        }
         Error::BufferTooSmall { .. } => TAGTONE_ERROR_SHORT_BUFFER,
         _ => TAGTONE_ERROR_MODEL_DAMAGED,
     }

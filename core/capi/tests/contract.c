@@ -61,6 +61,48 @@ static void check_sharing(tagtone_analyzer *analyzer) {
     assert(was_refused);
 }
 
+static void check_opinions(const tagtone_model *model, tagtone_analyzer *analyzer) {
+    tagtone_opinion opinions[64], others[64];
+    tagtone_aspect aspects[32];
+    const size_t length = strlen(REVIEW);
+    size_t topics, all, count, all_aspects, aspect_count, size;
+    const char *name;
+    EXPECT(ERROR_NULL, tagtone_model_topic_count(NULL, &topics));
+    EXPECT(OK, tagtone_model_topic_count(model, &topics));
+    EXPECT(ERROR_ARGUMENT, tagtone_model_topic_name(model, topics, &name, &size));
+
+    EXPECT(OK, tagtone_analyze(analyzer, REVIEW, length, aspects, 32, &all_aspects));
+    EXPECT(OK, tagtone_analyze_all(analyzer, REVIEW, length, aspects, 32, &aspect_count, opinions, 64, &all));
+    assert(aspect_count == all_aspects);
+    EXPECT(ERROR_TOO_MANY_ASPECTS,
+           tagtone_analyze_all(analyzer, REVIEW, length, NULL, 0, &aspect_count, others, 64, &count));
+    assert(aspect_count == all_aspects && count == all);
+    EXPECT(ERROR_NULL, tagtone_analyze_all(analyzer, REVIEW, length, NULL, 1, &aspect_count, others, 64, &count));
+    assert(aspect_count == 0 && count == 0);
+    EXPECT(ERROR_ARGUMENT, tagtone_analyze_all(analyzer, REVIEW, length, aspects, 32, &count, others, 64, &count));
+    if (topics == 0) {
+        assert(all == 0);
+        EXPECT(ERROR_NO_OPINIONS, tagtone_opinions(analyzer, REVIEW, length, opinions, 64, &count));
+        return;
+    }
+
+    EXPECT(OK, tagtone_opinions(analyzer, REVIEW, length, others, 64, &count));
+    assert(all > 1 && count == all && !memcmp(opinions, others, all * sizeof *opinions));
+    tagtone_opinion first;
+    EXPECT(ERROR_TOO_MANY_OPINIONS, tagtone_opinions(analyzer, REVIEW, length, &first, 1, &count));
+    assert(count == all && !memcmp(&first, opinions, sizeof first));
+    EXPECT(ERROR_TOO_MANY_OPINIONS,
+           tagtone_analyze_all(analyzer, REVIEW, length, aspects, 32, &aspect_count, &first, 1, &count));
+    assert(aspect_count == all_aspects && count == all);
+    EXPECT(ERROR_UTF8, tagtone_opinions(analyzer, "caf\xe9", 4, opinions, 64, &count));
+    assert(count == 0);
+    EXPECT(OK, tagtone_opinions(analyzer, NULL, 0, NULL, 0, &count));
+    EXPECT(ERROR_NULL, tagtone_opinions(analyzer, REVIEW, length, opinions, 64, NULL));
+    EXPECT(ERROR_NULL, tagtone_model_topic_name(model, 0, NULL, &size));
+    EXPECT(OK, tagtone_model_topic_name(model, topics - 1, &name, &size));
+    assert(size > 0);
+}
+
 static void check_analyzer(const tagtone_model *model) {
     size_t size, small, count, all;
     EXPECT(ERROR_NULL, tagtone_analyzer_size(NULL, 0, &size));
@@ -93,6 +135,7 @@ static void check_analyzer(const tagtone_model *model) {
 
     EXPECT(ERROR_ARGUMENT, tagtone_analyze((void *)model, REVIEW, length, aspects, 32, &count));
     EXPECT(ERROR_ARGUMENT, tagtone_analyzer_size((void *)analyzer, 0, &small));
+    check_opinions(model, analyzer);
     check_sharing(analyzer);
 
     void *copy = memcpy(malloc(size), memory, size);
@@ -125,6 +168,24 @@ static void check_model(char *blob, size_t blob_size, uint32_t flags) {
     assert(info.name > blob && info.name < blob + blob_size && info.kernel_size > 0);
     check_analyzer(model);
     free(memory);
+}
+
+// As in a flash partition, whose unused bytes are erased. There is room for them after `blob`.
+static void check_padding(char *blob, size_t blob_size) {
+    const size_t partition = blob_size + 4096;
+    memset(blob + blob_size, 0xFF, partition - blob_size);
+    size_t size;
+    EXPECT(OK, tagtone_model_size(blob, blob_size, 0, &size));
+    char *memory = malloc(size);
+    const tagtone_model *model;
+    EXPECT(OK, tagtone_model_init(blob, partition, 0, memory, size, &model));
+    check_analyzer(model);
+    free(memory);
+
+    blob[blob_size - 1]++;
+    EXPECT(ERROR_MODEL_DAMAGED, tagtone_model_size(blob, partition, 0, &size));
+    blob[blob_size - 1]--;
+    EXPECT(ERROR_NOT_A_MODEL, tagtone_model_size(blob + blob_size, 4096, 0, &size));
 }
 
 static tagtone_category parse(const char *text) {
@@ -163,13 +224,14 @@ int main(int argc, char **argv) {
     static char blob[16 << 20];
     FILE *file = argc == 2 ? fopen(argv[1], "rb") : NULL;
     assert(file);
-    const size_t blob_size = fread(blob + 1, 1, sizeof blob - 1, file);
+    const size_t blob_size = fread(blob + 1, 1, sizeof blob - 8192, file);
     fclose(file);
 
     check_model(blob + 1, blob_size, 0);
     check_model(blob + 1, blob_size, TAGTONE_IN_PLACE);
+    check_padding(blob + 1, blob_size);
     check_categories();
-    for (tagtone_status status = TAGTONE_OK; status <= TAGTONE_ERROR_BUSY; status++) {
+    for (tagtone_status status = TAGTONE_OK; status <= TAGTONE_ERROR_NO_OPINIONS; status++) {
         assert(strcmp(tagtone_status_message(status), tagtone_status_message(-1)) != 0);
     }
     return EXIT_SUCCESS;

@@ -1,13 +1,12 @@
-//! One JSON object for each line, written as it is found so that no buffer can overflow.
+//! One JSON object for each line.
 
-use core::convert::Infallible;
-use core::fmt::{self, Arguments, Write};
+use core::fmt::Arguments;
 
-use ser_write_json::SerWrite;
 use serde::Serialize;
-use tagtone_core::{Analyzer, Error, Kernel, Network, Options};
+use tagtone_core::{Analyzer, Error, Event, Input, Kernel, Network, Options};
 
-use crate::{Board, MAX_LINE};
+use crate::port::send;
+use crate::{Board, MAX_LINE, found};
 
 const PROTOCOL: u32 = 1;
 
@@ -32,6 +31,7 @@ enum Reply<'a> {
         time: u32,
         unit: &'a str,
         found: usize,
+        opinions: usize,
     },
     Test {
         passed: &'a [&'a str],
@@ -43,33 +43,11 @@ enum Reply<'a> {
         model: &'a str,
         checksum: Arguments<'a>,
         model_bytes: usize,
+        has_opinions: bool,
         kernel: &'a str,
         max_line: usize,
         stack_bytes: usize,
     },
-}
-
-struct Port<'a, B>(&'a mut B);
-
-impl<B: Board> SerWrite for Port<'_, B> {
-    type Error = Infallible;
-
-    fn write(&mut self, bytes: &[u8]) -> Result<(), Infallible> {
-        self.0.write(bytes);
-        Ok(())
-    }
-}
-
-impl<B: Board> Write for Port<'_, B> {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0.write(text.as_bytes());
-        Ok(())
-    }
-}
-
-fn send(board: &mut impl Board, value: &impl Serialize) {
-    // Neither the port nor anything that is serialised here can fail.
-    let _ = ser_write_json::to_writer(Port(board), value);
 }
 
 /// Sends the answer without a line end, or nothing if it fails.
@@ -83,7 +61,12 @@ pub(crate) fn answer(
         ("/info", "") => info(board, network),
         ("/test", "") => test(board, scratch)?,
         ("/time", text) => time(board, &mut analyzer(network, scratch)?, text),
-        _ => aspects(board, &mut analyzer(network, scratch)?, line),
+        _ => found::write(
+            board,
+            network.blob(),
+            &mut analyzer(network, scratch)?,
+            line,
+        ),
     }
     Ok(())
 }
@@ -111,32 +94,14 @@ fn analyzer<'a>(network: &'a Network, scratch: &'a mut [u8]) -> Result<Analyzer<
     Analyzer::new(network, Options::default().low_memory(true), scratch)
 }
 
-fn aspects(board: &mut impl Board, analyzer: &mut Analyzer, text: &str) {
-    let mut separator: &[u8] = b"";
-    board.write(b"{\"aspects\":[");
-    analyzer.analyze(text, |aspect| {
-        board.write(core::mem::replace(&mut separator, b","));
-        board.write(b"{\"term\":");
-        send(board, &&text[aspect.range()]);
-        // Printing a float would take 14 kB of flash.
-        let thousandths = (aspect.confidence * 1000.0 + 0.5) as usize;
-        let _ = write!(
-            Port(board),
-            r#","start":{},"end":{},"polarity":"{}","confidence":{}.{:03}}}"#,
-            aspect.start,
-            aspect.end,
-            aspect.polarity,
-            thousandths / 1000,
-            thousandths % 1000,
-        );
-    });
-    board.write(b"]}");
-}
-
 /// The port stays silent meanwhile, so that only the analysis is timed.
 fn time<B: Board>(board: &mut B, analyzer: &mut Analyzer, text: &str) {
-    let (start, mut found) = (board.clock(), 0);
-    analyzer.analyze(text, |_| found += 1);
+    let (start, mut found, mut opinions) = (board.clock(), 0, 0);
+    analyzer.read([Input::Text(text)], |_, event| match event {
+        Event::Aspect(_) => found += 1,
+        Event::Opinion(_) => opinions += 1,
+        _ => {}
+    });
     let time = board.clock().wrapping_sub(start);
     send(
         board,
@@ -144,6 +109,7 @@ fn time<B: Board>(board: &mut B, analyzer: &mut Analyzer, text: &str) {
             time,
             unit: B::CLOCK_UNIT,
             found,
+            opinions,
         },
     );
 }
@@ -156,6 +122,7 @@ fn info<B: Board>(board: &mut B, network: &Network) {
         model: blob.metadata().name,
         checksum: format_args!("{:08x}", blob.checksum()),
         model_bytes: blob.size(),
+        has_opinions: blob.has_opinions(),
         kernel: network.kernel().name(),
         max_line: MAX_LINE,
         stack_bytes,

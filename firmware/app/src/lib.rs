@@ -6,7 +6,9 @@
 #![forbid(unsafe_code)]
 
 mod answer;
+mod found;
 mod lines;
+mod port;
 
 pub use lines::{Lines, MAX_LINE};
 
@@ -46,8 +48,9 @@ pub trait Board {
 }
 
 /// Answers each line until the port closes. A model that cannot run answers each with the reason.
+/// Padding may follow the model, as in a flash partition.
 pub fn serve(board: &mut impl Board, model: &[u8], scratch: &mut [u8], lines: &mut Lines) {
-    let network = Blob::parse(model).map(|blob| Network::in_place(blob, Kernel::best()));
+    let network = Blob::parse_prefix(model).map(|blob| Network::in_place(blob, Kernel::best()));
     while let Some(line) = lines.next(board) {
         let outcome = match (&network, line) {
             (Ok(network), Ok(line)) => answer(board, network, scratch, line).map_err(Fault::Model),

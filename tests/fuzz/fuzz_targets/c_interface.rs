@@ -7,13 +7,16 @@ use std::mem::MaybeUninit;
 use std::ptr::{null, null_mut};
 
 use tagtone_capi::analyzer::*;
+use tagtone_capi::answer::*;
 use tagtone_capi::category::*;
 use tagtone_capi::model::*;
 use tagtone_capi::status::*;
 
-const MODELS: [&[u8]; 2] = [
+const MODELS: [&[u8]; 4] = [
     include_bytes!("../../fixtures/format-1/toy.tagtone"),
     include_bytes!("../../fixtures/format-1/toy-int8.tagtone"),
+    include_bytes!("../../fixtures/format-2/toy.tagtone"),
+    include_bytes!("../../fixtures/format-2/toy-int8.tagtone"),
 ];
 
 libfuzzer_sys::fuzz_target!(|input: ([u8; 6], &[u8])| {
@@ -33,7 +36,7 @@ fn memory(size: usize, choice: usize) -> (Vec<u8>, usize) {
 }
 
 fn analyze([blob, model_flags, flags, first, second, capacity]: [usize; 6], text: &[u8]) -> Status {
-    let (blob, model_flags, flags) = (MODELS[blob % 2], model_flags as u32 % 3, flags as u32 % 3);
+    let (blob, model_flags, flags) = (MODELS[blob % 4], model_flags as u32 % 3, flags as u32 % 3);
     let (mut size, mut model, mut analyzer, mut count) = (0, null(), null_mut(), 0);
     // Errors are ignored on purpose: each later call must refuse the null that they leave.
     // SAFETY: every pointer is null or comes with its buffer's true size.
@@ -60,13 +63,17 @@ fn analyze([blob, model_flags, flags, first, second, capacity]: [usize; 6], text
             &mut analyzer,
         );
         let mut aspects = Vec::<Aspect>::with_capacity(capacity % 8);
-        tagtone_analyze(
+        let mut opinions = Vec::<Opinion>::with_capacity(capacity / 32);
+        tagtone_analyze_all(
             analyzer,
             text.as_ptr().cast(),
             text.len(),
             aspects.as_mut_ptr(),
             capacity % 8,
             &mut count,
+            opinions.as_mut_ptr(),
+            capacity / 32,
+            &mut 0,
         )
     }
 }

@@ -1,10 +1,14 @@
 //! The firmware's application, on a board that is only memory.
 
+use std::ops::Range;
+
 use serde_json::{Value, json};
-use tagtone_core::{Blob, Kernel, Network};
+use tagtone_core::{Blob, Kernel, Network, Polarity};
 use tagtone_firmware::{Board, Lines, MAX_LINE, Received, serve};
 
 use crate::int8_blob::STORED;
+
+const WITH_OPINIONS: &[u8] = include_bytes!("../../fixtures/format-2/toy-int8.tagtone");
 
 /// In the input, this byte stands for an overrun.
 const OVERRUN: u8 = 0xFE;
@@ -56,32 +60,92 @@ fn answers(model: &[u8], input: &[u8]) -> Vec<Value> {
         .collect()
 }
 
+/// What `tagtone analyze --offsets bytes` would say of the text.
+fn hosts_answer(model: &[u8], text: &str) -> Value {
+    let network = Network::in_place(Blob::parse(model).unwrap(), Kernel::best());
+    let found = crate::read_one(&network, text);
+    let term = |at: Range<usize>| json!({"start": at.start, "end": at.end, "term": text[at]});
+    let verdict = |at, polarity: Polarity, confidence: f32| {
+        let mut verdict = term(at);
+        verdict["polarity"] = json!(polarity.as_str());
+        verdict["confidence"] = json!(f64::from((confidence * 1000.0).round()) / 1000.0);
+        verdict
+    };
+    let aspects = found.aspects.iter();
+    let aspects = aspects.map(|it| verdict(it.range(), it.polarity, it.confidence));
+    let opinions = found.opinions.iter().map(|it| {
+        let mut opinion = verdict(it.range(), it.polarity, it.confidence);
+        opinion["topic"] = json!(network.blob().topics().get(it.topic).unwrap());
+        opinion["aspect"] = json!(it.aspect.map(|aspect| term(aspect.range())));
+        opinion
+    });
+    let mut answer = json!({"aspects": Value::from_iter(aspects)});
+    if network.blob().has_opinions() {
+        answer["opinions"] = opinions.collect();
+    }
+    answer
+}
+
+/// Holds the board to the host on awkward lines, short and long, and gives the answers.
+fn agreed_answers(model: &[u8]) -> Vec<Value> {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let check = |length: usize| {
+        let text = tagtone_tests::random_text(rng, length) + " \"café\" \\ a\tb";
+        let answer = answers(model, format!("{text}\n").as_bytes()).remove(0);
+        assert_eq!(answer, hosts_answer(model, &text));
+        answer
+    };
+    (0..30).chain((30..180).step_by(10)).map(check).collect()
+}
+
+fn items<'a>(answers: &'a [Value], list: &'a str) -> impl Iterator<Item = &'a Value> {
+    answers
+        .iter()
+        .flat_map(move |answer| answer[list].as_array().unwrap())
+}
+
+fn needs_escaping(item: &Value) -> bool {
+    item["term"].as_str().unwrap().contains(['"', '\\'])
+}
+
 #[test]
 fn each_line_gets_the_hosts_aspects() {
-    let network = Network::in_place(Blob::parse(STORED).unwrap(), Kernel::best());
-    let rng = &mut fastrand::Rng::with_seed(1);
-    let mut terms = String::new();
-    for length in 0..30 {
-        let text = tagtone_tests::random_text(rng, length).replace(['\r', '\n'], " ")
-            + " \"café\" \\ a\tb";
-        let answer = answers(STORED, format!("{text}\n").as_bytes()).remove(0);
-        let (found, expected) = (
-            answer["aspects"].as_array().unwrap(),
-            crate::read_one(&network, &text).aspects,
-        );
-        assert_eq!(found.len(), expected.len());
-        for (found, aspect) in found.iter().zip(expected) {
-            let (term, confidence) = (&text[aspect.range()], found["confidence"].as_f64().unwrap());
-            assert!((confidence - f64::from(aspect.confidence)).abs() < 6e-4);
-            let (start, end, polarity) = (aspect.start, aspect.end, aspect.polarity.as_str());
-            assert_eq!(
-                *found,
-                json!({"term": term, "start": start, "end": end, "polarity": polarity, "confidence": confidence})
-            );
-            terms += term;
-        }
+    assert!(items(&agreed_answers(STORED), "aspects").any(needs_escaping));
+}
+
+#[test]
+fn each_line_gets_the_hosts_opinions_however_many() {
+    let answers = agreed_answers(WITH_OPINIONS);
+    let opinions = || items(&answers, "opinions");
+    assert!(opinions().any(needs_escaping));
+    assert!(opinions().any(|it| it["aspect"].is_null()));
+    assert!(opinions().any(|it| it["aspect"].is_object()));
+    // The board keeps 16, and finds more by a second analysis.
+    let counts = answers.chunks(1).map(|one| items(one, "opinions").count());
+    assert!(counts.max() > Some(16));
+}
+
+#[test]
+fn padding_may_follow_the_model() {
+    for model in [STORED, WITH_OPINIONS] {
+        let lines = b"/info\nrude staff\n";
+        let partition = [model, &[0xFF; 4096]].concat();
+        assert_eq!(answers(&partition, lines), answers(model, lines));
     }
-    assert!(terms.contains(['"', '\\']), "no term needed escaping");
+}
+
+#[test]
+fn it_says_whether_it_finds_opinions_and_counts_them() {
+    for (model, has_opinions) in [(STORED, false), (WITH_OPINIONS, true)] {
+        let text = "The pizza is great, but staffing is rude!";
+        let found = answers(model, format!("/info\n/time {text}\n").as_bytes());
+        let host = hosts_answer(model, text);
+        let count = |list| host[list].as_array().map_or(0, Vec::len);
+        assert_eq!(found[0]["has_opinions"], has_opinions);
+        assert_eq!(found[1]["found"], count("aspects"));
+        assert_eq!(found[1]["opinions"], count("opinions"));
+        assert_eq!(count("opinions") > 0, has_opinions);
+    }
 }
 
 #[test]

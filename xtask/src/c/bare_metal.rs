@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::ensure;
 
-use super::tools::{STRICT, aspects, build, compiler, configure, expect};
+use super::tools::{STRICT, aspects_and_opinions, build, compiler, configure, expect};
 use crate::firmware::{image, qemu};
 use crate::shell::{output, root, run};
 use crate::targets::bare_metal_variables;
@@ -59,7 +59,7 @@ const DERIVED: [(&str, &str); 7] = [
 pub fn check(folder: &Path, tagtone: &Path) -> anyhow::Result<()> {
     check_derived_targets()?;
     let model = image::pack(&fs::read(root().join("models/nano.tagtone"))?)?;
-    let expected = aspects(&model, &[REVIEW])?;
+    let expected = aspects_and_opinions(&model, REVIEW)?;
     for chip in &CHIPS {
         let folder = folder.join(chip.name);
         let elf = chip.build_example(&folder, tagtone)?;

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, ensure};
 
-use super::tools::{STRICT, aspects, build, compiler, configure, expect};
+use super::tools::{STRICT, aspects, aspects_and_opinions, build, compiler, configure, expect};
 use crate::answers::SAMPLE;
 use crate::firmware::image;
 use crate::shell::{output, root, run};
@@ -14,6 +14,12 @@ use crate::shell::{output, root, run};
 const SANITIZERS: &str = "-g -fsanitize=address,undefined -fno-sanitize-recover=all";
 
 const REVIEW: &str = "The pizza was great, but the service was awful and the music was too loud.";
+
+/// A model that finds only aspects, and one that finds opinions too.
+const STORED: [&str; 2] = [
+    "tests/fixtures/format-1/toy.tagtone",
+    "tests/fixtures/format-2/toy.tagtone",
+];
 
 pub fn check(folder: &Path, model: &Path, tagtone: &Path) -> anyhow::Result<()> {
     let bytes = fs::read(model).with_context(|| format!("cannot read {}", model.display()))?;
@@ -28,7 +34,7 @@ pub fn check(folder: &Path, model: &Path, tagtone: &Path) -> anyhow::Result<()> 
         "-std=c99 -pthread core/capi/tests/contract.c",
     )?;
     // The release's programs, as they were compiled then and as they would be now.
-    let mut programs = vec![[examples.join("aspects"), examples.join("threads")]];
+    let mut programs = Vec::new();
     for (name, include) in [("released", "-Itests/released/c"), ("recompiled", "")] {
         let aspects = format!("-std=c99 {include} tests/released/c/aspects.c");
         let threads = format!("-std=c++17 -pthread {include} tests/released/c/threads.cpp");
@@ -39,10 +45,18 @@ pub fn check(folder: &Path, model: &Path, tagtone: &Path) -> anyhow::Result<()> 
     }
 
     let reviews: Vec<&str> = SAMPLE.lines().collect();
-    for model in [model, &packed] {
+    let stored = STORED.map(|file| root().join(file));
+    for model in [model, &packed, &stored[0], &stored[1]] {
         let bytes = fs::read(model)?;
         let (of_one, of_all) = (aspects(&bytes, &[REVIEW])?, aspects(&bytes, &reviews)?);
         run(Command::new(&contract).arg(model))?;
+        let mut opinions = Command::new(examples.join("opinions"));
+        expect(
+            opinions.arg(model).arg(REVIEW),
+            &aspects_and_opinions(&bytes, REVIEW)?,
+        )?;
+        let mut threads = Command::new(examples.join("threads"));
+        expect(threads.arg(model).args(&reviews), &of_all)?;
         for [aspects, threads] in &programs {
             expect(Command::new(aspects).arg(model).arg(REVIEW), &of_one)?;
             expect(Command::new(threads).arg(model).args(&reviews), &of_all)?;

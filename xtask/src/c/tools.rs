@@ -42,10 +42,23 @@ pub fn compiler(program: &str, arguments: &str, out: &Path) -> Command {
 /// The aspects that Rust finds, as the examples print them.
 pub fn aspects(model: &[u8], reviews: &[&str]) -> anyhow::Result<String> {
     let mut lines = String::new();
-    for (review, aspects) in reviews.iter().zip(answers::of(model, reviews)?) {
-        for aspect in aspects {
+    for (review, answer) in reviews.iter().zip(answers::of(model, reviews)?) {
+        for aspect in answer.aspects {
             lines += &format!("{}: {}\n", &review[aspect.range()], aspect.polarity);
         }
+    }
+    Ok(lines)
+}
+
+/// The same, and then the opinions.
+pub fn aspects_and_opinions(model: &[u8], review: &str) -> anyhow::Result<String> {
+    let mut lines = aspects(model, &[review])?;
+    for (opinion, topic) in answers::of(model, &[review])?.remove(0).opinions {
+        lines += &format!("[{topic}] {}", &review[opinion.range()]);
+        if let Some(aspect) = opinion.aspect {
+            lines += &format!(" ({})", &review[aspect.range()]);
+        }
+        lines += &format!(": {}\n", opinion.polarity);
     }
     Ok(lines)
 }

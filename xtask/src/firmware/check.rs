@@ -5,12 +5,12 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
+use tagtone_core::Blob;
 use tagtone_core::decode::LABELS;
-use tagtone_core::{Aspect, Blob, text};
 
 use super::image::Image;
 use super::qemu::Session;
-use crate::answers::{self, SAMPLE};
+use crate::answers::{self, Answer, SAMPLE};
 use crate::shell::root;
 
 /// The length of the sentences that are timed, in pieces, and how many are.
@@ -119,15 +119,31 @@ fn compare_answers(session: &mut Session, image: &Image, reviews: &[String]) -> 
     Ok(())
 }
 
-/// The same spans with the same polarities.
-fn is_same(host: &[Aspect], board: &Value) -> bool {
-    let host = host
-        .iter()
-        .map(|aspect| json!([aspect.start, aspect.end, aspect.polarity.as_str()]));
-    let key = |aspect: &Value| json!([aspect["start"], aspect["end"], aspect["polarity"]]);
-    board["aspects"]
-        .as_array()
-        .is_some_and(|aspects| aspects.iter().map(key).eq(host))
+/// The same spans with the same polarities, and for opinions the same topics and aspects.
+fn is_same(host: &Answer, board: &Value) -> bool {
+    let fields = |list: &str, names: &[&str]| -> Vec<Value> {
+        let items = board[list].as_array().into_iter().flatten();
+        let of = |item: &Value| names.iter().map(|name| json!(item.pointer(name))).collect();
+        items.map(of).collect()
+    };
+    let aspects = host.aspects.iter();
+    let aspects = aspects.map(|aspect| json!([aspect.start, aspect.end, aspect.polarity.as_str()]));
+    let opinions = host.opinions.iter().map(|(opinion, topic)| {
+        let (start, end, polarity) = (opinion.start, opinion.end, opinion.polarity.as_str());
+        let (about_start, about_end) = opinion.aspect.map(|it| (it.start, it.end)).unzip();
+        json!([start, end, polarity, topic, about_start, about_end])
+    });
+    let names = [
+        "/start",
+        "/end",
+        "/polarity",
+        "/topic",
+        "/aspect/start",
+        "/aspect/end",
+    ];
+    board["aspects"].is_array()
+        && aspects.eq(fields("aspects", &names[..3]))
+        && opinions.eq(fields("opinions", &names))
 }
 
 fn count_instructions(
@@ -159,8 +175,9 @@ fn count_instructions(
 
 /// As much of a review's first sentence as makes exactly [`TIMED_PIECES`], and its number of words.
 fn cut<'a>(blob: &Blob, review: &'a str) -> Option<(&'a str, usize)> {
-    let (sentence, mut pieces) = (&review[text::sentences(review).next()?], 0);
-    text::words(sentence).zip(1..).find_map(|(word, count)| {
+    let rules = blob.text_rules();
+    let (sentence, mut pieces) = (&review[rules.sentences(review).next()?], 0);
+    rules.words(sentence).zip(1..).find_map(|(word, count)| {
         pieces += blob
             .vocabulary()
             .encode(&sentence[word.clone()])
@@ -175,5 +192,7 @@ fn work(blob: &Blob, pieces: usize, words: usize) -> usize {
     let d = blob.dimensions();
     let layer = d.width * (4 * d.width + 2 * d.feed_forward + 2 * pieces);
     let head = d.head_width * (2 * d.width + 4 * d.head_width + 2 * LABELS.len() + 2 * words);
-    pieces * (d.rank * d.width + d.layers * layer) + words * head
+    let opinions = d.head_width * (2 * d.width + 2 * LABELS.len() + blob.topics().len());
+    let heads = head + usize::from(blob.has_opinions()) * opinions;
+    pieces * (d.rank * d.width + d.layers * layer) + words * heads
 }

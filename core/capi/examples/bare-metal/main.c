@@ -1,4 +1,4 @@
-// Prints the aspects of a review, with the model in flash and no heap.
+// Prints the aspects and the opinions of a review, with the model in flash and no heap.
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +15,16 @@ TAGTONE_ALIGNED(TAGTONE_ALIGNMENT) static unsigned char analyzer_memory[NANO_LOW
 
 static void print(const char *text) {
     board_write(text, strlen(text));
+}
+
+static void print_part(size_t start, size_t end) {
+    board_write(REVIEW + start, end - start);
+}
+
+static void print_polarity(int32_t polarity) {
+    print(": ");
+    print(tagtone_polarity_name(polarity));
+    print("\n");
 }
 
 static void check(tagtone_status status) {
@@ -34,13 +44,28 @@ int main(void) {
                                 &analyzer));
 
     tagtone_aspect aspects[8];
-    size_t count;
-    check(tagtone_analyze(analyzer, REVIEW, strlen(REVIEW), aspects, 8, &count));
-    for (const tagtone_aspect *aspect = aspects; aspect < aspects + count; aspect++) {
-        board_write(REVIEW + aspect->start, aspect->end - aspect->start);
-        print(": ");
-        print(tagtone_polarity_name(aspect->polarity));
-        print("\n");
+    tagtone_opinion opinions[16];
+    size_t aspect_count, opinion_count;
+    check(tagtone_analyze_all(analyzer, REVIEW, strlen(REVIEW), aspects, 8, &aspect_count, opinions,
+                              16, &opinion_count));
+    for (const tagtone_aspect *aspect = aspects; aspect < aspects + aspect_count; aspect++) {
+        print_part(aspect->start, aspect->end);
+        print_polarity(aspect->polarity);
+    }
+    for (const tagtone_opinion *opinion = opinions; opinion < opinions + opinion_count; opinion++) {
+        const char *topic;
+        size_t topic_size;
+        check(tagtone_model_topic_name(model, opinion->topic, &topic, &topic_size));
+        print("[");
+        board_write(topic, topic_size);
+        print("] ");
+        print_part(opinion->start, opinion->end);
+        if (opinion->aspect_end != 0) {
+            print(" (");
+            print_part(opinion->aspect_start, opinion->aspect_end);
+            print(")");
+        }
+        print_polarity(opinion->polarity);
     }
     return 0;
 }

@@ -1,4 +1,4 @@
-// Prints the aspects of a review: aspects MODEL TEXT
+// Prints the aspects and the opinions of a review: opinions MODEL TEXT
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +8,7 @@
 
 static void check(tagtone_status status) {
     if (status != TAGTONE_OK) {
-        fprintf(stderr, "aspects: %s\n", tagtone_status_message(status));
+        fprintf(stderr, "opinions: %s\n", tagtone_status_message(status));
         exit(EXIT_FAILURE);
     }
 }
@@ -28,7 +28,7 @@ static void *read_file(const char *path, size_t *size) {
 
 int main(int argc, char **argv) {
     if (argc != 3) {
-        fputs("usage: aspects MODEL TEXT\n", stderr);
+        fputs("usage: opinions MODEL TEXT\n", stderr);
         return EXIT_FAILURE;
     }
     size_t blob_size, size;
@@ -47,12 +47,24 @@ int main(int argc, char **argv) {
 
     const char *text = argv[2];
     tagtone_aspect aspects[64];
-    size_t count;
-    check(tagtone_analyze(analyzer, text, strlen(text), aspects, 64, &count));
-    for (size_t i = 0; i < count; i++) {
-        const tagtone_aspect *aspect = &aspects[i];
+    tagtone_opinion opinions[64];
+    size_t aspect_count, opinion_count;
+    check(tagtone_analyze_all(analyzer, text, strlen(text), aspects, 64, &aspect_count, opinions, 64,
+                              &opinion_count));
+    for (const tagtone_aspect *aspect = aspects; aspect < aspects + aspect_count; aspect++) {
         printf("%.*s: %s\n", (int)(aspect->end - aspect->start), text + aspect->start,
                tagtone_polarity_name(aspect->polarity));
+    }
+    for (const tagtone_opinion *opinion = opinions; opinion < opinions + opinion_count; opinion++) {
+        const char *topic;
+        check(tagtone_model_topic_name(model, opinion->topic, &topic, &size));
+        printf("[%.*s] %.*s", (int)size, topic, (int)(opinion->end - opinion->start),
+               text + opinion->start);
+        if (opinion->aspect_end != 0) {
+            printf(" (%.*s)", (int)(opinion->aspect_end - opinion->aspect_start),
+                   text + opinion->aspect_start);
+        }
+        printf(": %s\n", tagtone_polarity_name(opinion->polarity));
     }
 
     free(analyzer_memory);
