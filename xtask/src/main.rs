@@ -25,6 +25,8 @@ enum Task {
     Train(trainer::Arguments),
     /// Adapts a model to your own labelled sentences.
     Finetune(trainer::Arguments),
+    /// Makes the table of meanings by which the report groups opinions.
+    Meanings(trainer::Arguments),
     /// Runs a cargo command, such as test or clippy, on the trainer with libtorch.
     Trainer(trainer::Arguments),
     /// Races Tagtone against ONNX Runtime, OpenVINO and BERT-base. It installs them by itself.
@@ -50,6 +52,7 @@ fn main() -> anyhow::Result<()> {
         Task::Data(arguments) => data::run(&arguments),
         Task::Train(arguments) => trainer::run("train", &arguments),
         Task::Finetune(arguments) => trainer::run("finetune", &arguments),
+        Task::Meanings(arguments) => trainer::run("meanings", &arguments),
         Task::Trainer(arguments) => trainer::cargo(&arguments),
         Task::Bench(arguments) => bench::race(arguments),
         Task::Cross(arguments) => cross::check(arguments),

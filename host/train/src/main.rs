@@ -7,6 +7,7 @@ mod finetune;
 mod gpu;
 mod hardware;
 mod learning;
+mod meanings;
 mod measure;
 mod network;
 mod paper;
@@ -25,6 +26,8 @@ enum Command {
     Train(stages::Arguments),
     /// Adapts a model to your own labelled sentences.
     Finetune(finetune::Arguments),
+    /// Makes the table of meanings by which the report groups opinions.
+    Meanings(meanings::Arguments),
     /// Runs the experiments of Tian et al. (2023), and prints our tables beside theirs.
     #[command(bin_name = "cargo xtask paper tian")]
     Tian(paper::Arguments),
@@ -34,6 +37,7 @@ fn main() -> std::process::ExitCode {
     let outcome = match Command::parse() {
         Command::Train(arguments) => stages::run(&arguments),
         Command::Finetune(arguments) => finetune::run(&arguments),
+        Command::Meanings(arguments) => meanings::run(&arguments),
         Command::Tian(arguments) => paper::run(&arguments),
     };
     outcome.map_or_else(

@@ -216,6 +216,18 @@ fn a_span_that_misses_its_text_is_named_and_the_old_model_stays() {
 }
 
 #[test]
+fn a_table_of_meanings_follows_its_encoder() {
+    let folder = tempfile::tempdir().unwrap();
+    let command = "meanings --corpus @models/recipes/quick/reviews.txt --encoder @models/recipes/quick/bert -o table.bin";
+    let (succeeded, printed, messages) = trainer(command, folder.path());
+    assert!(succeeded, "{messages}");
+    let cosine: f64 = printed.split_whitespace().last().unwrap().parse().unwrap();
+    assert!(cosine > 0.5, "{printed}");
+    let bytes = fs::read(folder.path().join("table.bin")).unwrap();
+    assert!(tagtone_meanings::Table::parse(&bytes).is_some());
+}
+
+#[test]
 fn every_system_of_the_paper_learns_and_a_grid_goes_on_where_it_stopped() {
     let folder = tempfile::tempdir().unwrap();
     let command = "tian --grid @models/recipes/tian-quick.toml";

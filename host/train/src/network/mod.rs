@@ -3,6 +3,7 @@
 pub mod adapters;
 mod baselines;
 pub mod batch;
+pub mod embedder;
 pub mod head;
 mod hub;
 mod layer;
