@@ -141,7 +141,7 @@ impl Intake<'_> {
             row: self.rows,
             line,
             text: entry.text,
-            group,
+            group: group.or_else(|| self.options.groups_by_file().then(|| self.name.to_string())),
             date: date.as_ref().and_then(|(date, _)| date.reading()),
             rating: rating.map_or(Ok(None), |cell| Rating::parse(&cell))?,
             names: entry.names,

@@ -32,7 +32,8 @@ pub struct Options {
     pub list: Option<String>,
     /// Whether to go on past bad rows, and count them.
     pub skip_errors: bool,
-    /// The column that gives each record its `group`.
+    /// The column that gives each record its `group`. Where no column is called so, `file` gives
+    /// the file's name.
     pub group: Option<String>,
     /// The column that gives it its `date`.
     pub date: Option<String>,
@@ -54,6 +55,13 @@ impl Options {
             ("--date", self.date.as_deref()),
             ("--rating", self.rating.as_deref()),
         ]
+    }
+
+    /// Whether a file with no column of groups is one group.
+    pub(crate) fn groups_by_file(&self) -> bool {
+        self.group
+            .as_ref()
+            .is_some_and(|name| same_name(name, "file"))
     }
 
     /// Whether the review's column is given by this name.

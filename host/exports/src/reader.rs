@@ -169,6 +169,10 @@ fn read_plain(lines: Lines<'_>, file: &mut Intake<'_>) -> anyhow::Result<()> {
 
 fn refuse_columns(options: &Options) -> anyhow::Result<()> {
     let review = (!options.columns.is_empty()).then_some("--column");
+    let mut options = options.clone();
+    if options.groups_by_file() {
+        options.group = None;
+    }
     match review.or(options.names_other_column()) {
         Some(option) => bail!("plain text has no columns for {option} to name"),
         None => Ok(()),

@@ -1,8 +1,14 @@
-//! The slow step, from records to their mentions. Batches can take it on any thread or worker.
+//! The slow step, from records to their opinions. Batches can take it on any thread or worker.
+
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use tagtone_engine::{Model, language, markup};
+use tagtone_core::text::Rules;
+use tagtone_engine::{Answer, Model, language, markup};
 use tagtone_exports::Record;
+
+use crate::fingerprint::{Fingerprint, is_placeholder};
+use crate::review::Span;
 
 /// How to analyse the reviews.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -17,9 +23,22 @@ pub struct Criteria {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Analysed {
     pub(crate) record: Record,
+    pub(crate) fingerprint: Fingerprint,
     pub(crate) looks_foreign: bool,
-    /// Each aspect's start, end and place in `Polarity::ALL`.
-    pub(crate) aspects: Vec<(usize, usize, usize)>,
+    /// Each aspect's bytes, and its place in `Polarity::ALL`.
+    pub(crate) aspects: Vec<(Span, u8)>,
+    pub(crate) opinions: Vec<Said>,
+}
+
+/// An opinion. A model that finds none has its aspects stand in, with no topic.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Said {
+    pub words: Span,
+    pub aspect: Option<Span>,
+    pub sentence: Span,
+    pub polarity: u8,
+    pub confidence: f32,
+    pub topic: Option<String>,
 }
 
 /// Analyses one batch on the caller's thread.
@@ -30,20 +49,73 @@ pub fn analyze(model: &Model, mut records: Vec<Record>, criteria: Criteria) -> V
         }
     }
     let answers = model.answer_batch(records.iter().map(|record| &*record.text));
-    let answers = answers
-        .into_iter()
-        .map(|answer| answer.confident(criteria.min_confidence));
-    let analysed = records
-        .into_iter()
-        .zip(answers)
-        .map(|(record, answer)| Analysed {
-            looks_foreign: language::looks_foreign(&record.text),
-            record,
-            aspects: answer
-                .aspects
-                .iter()
-                .map(|aspect| (aspect.start, aspect.end, aspect.polarity as usize))
-                .collect(),
-        });
+    let analysed = records.into_iter().zip(answers).map(|(record, answer)| {
+        let answer = answer.confident(criteria.min_confidence);
+        let aspects = answer
+            .aspects
+            .iter()
+            .map(|aspect| (Span::new(aspect.range()), aspect.polarity as u8));
+        Analysed::new(record, aspects.collect(), opinions(model, &answer))
+    });
     analysed.collect()
+}
+
+fn opinions(model: &Model, answer: &Answer) -> Vec<Said> {
+    let said = |words, polarity, confidence| Said {
+        words: Span::new(words),
+        aspect: None,
+        sentence: Span::default(),
+        polarity,
+        confidence,
+        topic: None,
+    };
+    if !model.blob().has_opinions() {
+        let aspects = answer.aspects.iter();
+        return aspects
+            .map(|aspect| said(aspect.range(), aspect.polarity as u8, aspect.confidence))
+            .collect();
+    }
+    let opinions = answer.opinions.iter().map(|opinion| Said {
+        aspect: opinion.aspect.map(|aspect| Span::new(aspect.range())),
+        topic: Some(model.topic(opinion).into()),
+        ..said(opinion.range(), opinion.polarity as u8, opinion.confidence)
+    });
+    opinions.collect()
+}
+
+impl Analysed {
+    /// Gives each opinion its sentence, and drops those that a placeholder seemed to hold.
+    pub(crate) fn new(record: Record, aspects: Vec<(Span, u8)>, mut opinions: Vec<Said>) -> Self {
+        let text = &record.text;
+        let sentences = Vec::from_iter(Rules::V2.sentences(text).map(Span::new));
+        opinions.retain_mut(|opinion| {
+            let place = sentences.partition_point(|sentence| sentence.1 <= opinion.words.0);
+            let found = sentences
+                .get(place)
+                .into_iter()
+                .copied()
+                .chain(opinion.aspect);
+            opinion.sentence = found.fold(opinion.words, Span::joined);
+            // A review may be joined from several cells, each on its own line.
+            let sentence = opinion.sentence.range();
+            !(fills_line(text, &sentence) && is_placeholder(&text[sentence]))
+        });
+        Self {
+            fingerprint: Fingerprint::of(text),
+            looks_foreign: language::looks_foreign(text),
+            record,
+            aspects,
+            opinions,
+        }
+    }
+}
+
+fn fills_line(text: &str, part: &Range<usize>) -> bool {
+    let neighbours = [
+        text[..part.start].trim_end_matches(' ').chars().next_back(),
+        text[part.end..].trim_start_matches(' ').chars().next(),
+    ];
+    neighbours
+        .into_iter()
+        .all(|next| matches!(next, None | Some('\n' | '\r')))
 }

@@ -1,9 +1,9 @@
 //! How often an aspect was praised and faulted, and how much that counts for.
 
-use serde::Serialize;
+use crate::statistics::Rate;
 
 /// Reviews that praise, fault or only mention, in the order of `Polarity::ALL`.
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Clone, Copy, Default)]
 pub struct Counts(pub [u64; 3]);
 
 impl Counts {
@@ -26,13 +26,7 @@ impl Counts {
     /// A count, times the share of all mentions that it can be trusted to be: the lower end of
     /// Wilson's 95% interval. So an aspect ranks high if it is both often and mostly judged so.
     fn score(self, count: u64) -> f64 {
-        const Z: f64 = 1.96;
-        if count == 0 {
-            return 0.0;
-        }
-        let (count, all) = (count as f64, self.mentions() as f64);
-        let spread = Z * (count * (all - count) / all + Z * Z / 4.0).sqrt();
-        count * (count + Z * Z / 2.0 - spread) / (all + Z * Z)
+        count as f64 * Rate::new(count, self.mentions()).interval()[0]
     }
 }
 

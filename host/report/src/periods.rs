@@ -30,6 +30,20 @@ impl From<Grain> for Period {
 }
 
 impl Period {
+    /// Every step, the shortest first.
+    pub const ALL: [Self; 5] = [
+        Self::Day,
+        Self::Week,
+        Self::Month,
+        Self::Quarter,
+        Self::Year,
+    ];
+
+    /// Such as `month`.
+    pub fn as_str(self) -> &'static str {
+        ["day", "week", "month", "quarter", "year"][self as usize]
+    }
+
     /// One that gives enough steps to show a trend, and few enough to read.
     pub(crate) fn suiting(first: NaiveDate, last: NaiveDate) -> Self {
         match (last - first).num_days() {

@@ -1,6 +1,6 @@
 //! Which terms are spellings of one aspect.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::Read;
 
 use anyhow::ensure;
@@ -34,7 +34,7 @@ pub fn tidy(term: &str) -> String {
 }
 
 /// What all spellings of a [`tidy`] term share. It need not be a word.
-fn key(term: &str) -> String {
+pub fn key(term: &str) -> String {
     let plain: String = term
         .nfd()
         .filter(|&letter| !is_combining_mark(letter))
@@ -87,11 +87,26 @@ fn singular(word: &str) -> &str {
     }
 }
 
+/// A line of the user's: a name, then its terms. A comment has none.
+pub fn terms_of_rule(line: &str) -> Vec<&str> {
+    let terms = line.split([':', '=', ',', ';', '\t']);
+    let terms = terms.map(|term| term.trim().trim_matches(['"', '“', '”']));
+    let terms = Vec::from_iter(terms.filter(|term| !term.is_empty()));
+    match terms.first() {
+        Some(first) if first.starts_with('#') => Vec::new(),
+        _ => terms,
+    }
+}
+
 /// The user's own names for aspects.
 #[derive(Default)]
 pub struct Merges {
     /// By the key of each term.
     names: HashMap<String, String>,
+    /// Each line's name and other terms.
+    rules: Vec<(String, Vec<String>)>,
+    /// The keys of the terms that reviews have used.
+    used: HashSet<String>,
 }
 
 impl Merges {
@@ -103,17 +118,16 @@ impl Merges {
     }
 
     fn add_line(&mut self, line: &str) -> anyhow::Result<()> {
-        let terms = line
-            .split([':', '=', ',', ';', '\t'])
-            .map(|term| term.trim().trim_matches('"'));
-        let terms: Vec<_> = terms.filter(|term| !term.is_empty()).collect();
-        let Some(&name) = terms.first().filter(|name| !name.starts_with('#')) else {
+        let terms = terms_of_rule(line);
+        let Some(&name) = terms.first() else {
             return Ok(());
         };
         ensure!(
             terms.len() > 1,
             "{name:?} stands alone; write a name and its other terms, as in \"battery: battery life, charge\""
         );
+        let others = terms[1..].iter().map(|&term| term.into());
+        self.rules.push((name.into(), others.collect()));
         for term in terms {
             let known = self
                 .names
@@ -128,12 +142,40 @@ impl Merges {
     }
 
     /// The key of a [`tidy`] term's aspect, and the aspect's name if the user gave it one.
-    pub(crate) fn resolve(&self, term: &str) -> (String, Option<&str>) {
+    pub(crate) fn resolve(&mut self, term: &str) -> (String, Option<&str>) {
         let own = key(term);
         match self.names.get(&own) {
-            Some(name) => (key(&tidy(name)), Some(name)),
+            Some(name) => {
+                self.used.insert(own);
+                (key(&tidy(name)), Some(name))
+            }
             None => (own, None),
         }
+    }
+
+    /// The name that the user gave a term's aspect.
+    pub(crate) fn name(&self, term: &str) -> Option<&str> {
+        (!self.names.is_empty()).then(|| self.names.get(&key(&tidy(term))).map(String::as_str))?
+    }
+
+    /// The same, noting that a review has used the term.
+    pub(crate) fn rename(&mut self, term: &str) -> Option<&str> {
+        (!self.names.is_empty()).then(|| self.resolve(&tidy(term)).1)?
+    }
+
+    /// A warning for each rule that merged nothing.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        let is_used = |term: &String| self.used.contains(&key(&tidy(term)));
+        let idle = self
+            .rules
+            .iter()
+            .filter(move |(_, terms)| !terms.iter().any(is_used));
+        idle.map(|(name, terms)| {
+            format!(
+                "the rule for {name:?} merges nothing: no review has the aspect {}",
+                terms.join(" or ")
+            )
+        })
     }
 }
 

@@ -74,9 +74,10 @@ fn one_run_writes_the_page_the_table_and_the_top() {
     let sandbox = Sandbox::default();
     sandbox.write("in.csv", REVIEWS.replace("South", "=South"));
     let run = sandbox.run("report in.csv --by shop -o page.html -o table.csv -o table.json");
-    let (praised, faulted) = run.text().split_once("Most faulted").unwrap();
-    assert!(praised.find("screen").unwrap() < praised.find("battery").unwrap());
-    assert!(faulted.find("battery").unwrap() < faulted.find("keyboard").unwrap());
+    let (complaints, praise) = run.text().split_once("\nPraise").unwrap();
+    assert!(complaints.find("batter").unwrap() < complaints.find("keyboard").unwrap());
+    assert!(praise.find("screen").unwrap() < praise.find("battery").unwrap());
+    assert!(praise.contains(r#"Columns read: text from "review", groups from "shop"."#));
     let table = sandbox.read("table.csv");
     assert!(table.starts_with(
         "aspect,group,mentions,positive,negative,neutral,praise,fault,spellings\nbattery,,3,1,2,0,"
@@ -155,12 +156,84 @@ fn a_failed_report_leaves_the_old_one() {
 }
 
 #[test]
-fn the_page_quotes_a_long_review_in_excerpts() {
-    let filler = "It was a Tuesday and it rained. ".repeat(200);
-    let run = report(
-        "--format html",
-        &format!("review\n{filler}The pizza is great. {filler}"),
+fn ratings_in_any_spelling_give_each_finding_its_stars() {
+    let sandbox = Sandbox::default();
+    let reviews = "score,review\n4,Great pizza\n5 stars,Great pizza\n1/5,Rude staff\n2.0,Rude staff\n,Rude staff\n";
+    sandbox.write("in.csv", reviews);
+    let run = sandbox.run("report in.csv --rating score --findings found.csv");
+    assert!(run.text().contains("3.0 stars of 5") && run.out.contains("an association"));
+    assert!(run.out.contains("1 review had no rating"));
+    let table = sandbox.read("found.csv");
+    let rows = Vec::from_iter(table.lines().map(|line| Vec::from_iter(line.split(','))));
+    assert_eq!(rows[0][3..6], ["reviews", "share", "stars"]);
+    assert_eq!(
+        (rows[1][1], &rows[1][3..6]),
+        ("negative", &["3", "0.6", "1.5"][..])
     );
-    assert!(run.text().contains(r#"["pizza",0,0]"#));
-    assert!((10..40).contains(&run.out.matches("Tuesday").count()));
+    assert_eq!(
+        (rows[2][1], &rows[2][3..6]),
+        ("positive", &["2", "0.4", "4.5"][..])
+    );
+    report("--rating score", &reviews.replace("1/5", "80%"))
+        .assert_refused(&["in.csv:4:", "not a rating"]);
+}
+
+#[test]
+fn files_are_compared_unless_a_column_is_called_file() {
+    let sandbox = Sandbox::default();
+    sandbox.write("ours.csv", "review\nGreat pizza\nGreat pizza\nRude staff\n");
+    sandbox.write("theirs.txt", "Rude staff\n");
+    sandbox.write("own.csv", "File,review\nA7,Great pizza\nB2,Great pizza\n");
+    let found = &sandbox
+        .run("report ours.csv theirs.txt own.csv --by file --format json")
+        .json()[0];
+    let groups = found["complaints"]["groups"].as_array().unwrap().iter();
+    let rates =
+        Value::from_iter(groups.map(|group| json!([group["name"], group["reviews"], group["of"]])));
+    assert_eq!(rates, json!([["theirs.txt", 1, 1], ["ours.csv", 1, 3]]));
+    assert_eq!(
+        (&found["groups"][1]["name"], &found["groups"][2]["name"]),
+        (&json!("A7"), &json!("B2"))
+    );
+}
+
+#[test]
+fn the_users_topics_are_counted_and_an_idle_rule_gets_a_warning() {
+    let sandbox = Sandbox::default();
+    sandbox.write("in.csv", REVIEWS);
+    sandbox.write("topics.txt", "Power: battery, charger\nParking: car park\n");
+    sandbox.write("names.txt", "mouse: trackpad\n");
+    let run = sandbox.run("report in.csv --topics topics.txt --merge names.txt --format json -q");
+    let found = &run.json()[0];
+    let own = found["topics"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|topic| topic["own"] == true);
+    assert_eq!(
+        counts(&own.cloned().collect(), "name"),
+        json!([["Power", 1, 2], ["Parking", 0, 0]])
+    );
+    assert!(
+        run.err.contains("\"Parking\" matches no review") && run.err.contains("trackpad"),
+        "{}",
+        run.err
+    );
+    sandbox
+        .run("report in.csv --topics topics.txt --findings topics.txt")
+        .assert_refused(&["topics.txt"]);
+}
+
+#[test]
+fn threads_change_nothing() {
+    let sample = include_str!("../../../docs/made-up-reviews.csv");
+    let page = |threads| {
+        report(
+            &format!(
+                "--by branch --date date --rating rating --format html --model nano --threads {threads}"
+            ),
+            sample,
+        )
+    };
+    assert!(page(1).text() == page(3).text());
 }

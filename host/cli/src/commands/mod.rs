@@ -57,7 +57,7 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 enum Command {
     /// Find what each review praises or faults.
     Analyze(analyze::Arguments),
-    /// Rank what customers praise and fault, in the terminal and on a page.
+    /// Say what to fix first and what is getting worse, in the terminal and on a page.
     Report(report::Arguments),
     /// Score a model against labelled reviews.
     Eval(eval::Arguments),

@@ -4,9 +4,11 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use tagtone_exports::dates::Order;
-use tagtone_report::{Collector, Criteria, Format, Merges, Period, Setup, analyze, terminal};
+use tagtone_report::{
+    Collector, Criteria, Format, Merges, OwnTopics, Period, Setup, analyze, terminal,
+};
 
 use crate::options::{Confidence, Engine, lower_case_extension, name_of, one_of};
 use crate::output::{BYTE_ORDER_MARK, Destination};
@@ -15,7 +17,11 @@ use crate::pipeline::Pipeline;
 const FORMATS: &[(&str, Format, &str)] = &[
     ("html", Format::Html, "A page that works offline"),
     ("csv", Format::Csv, "A row for each aspect"),
-    ("json", Format::Json, "The same table as one object"),
+    (
+        "json",
+        Format::Json,
+        "The findings, topics and aspects as one object",
+    ),
 ];
 
 const ORDERS: &[(&str, Order, &str)] = &[
@@ -35,10 +41,11 @@ const PERIODS: &[(&str, Period, &str)] = &[
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tagtone report reviews.csv -o report.html
-  tagtone report reviews.xlsx --by product --date posted -o report.html -o table.csv
-  tagtone report reviews.csv --merge names.txt --format json")]
+  tagtone report reviews.xlsx --by product --date posted --rating stars -o report.html
+  tagtone report ours.csv theirs.csv --by file --findings findings.csv
+  tagtone report reviews.csv --topics topics.txt --merge names.txt --format json")]
 pub struct Arguments {
-    /// Write the page (.html) or its table (.csv, .json) here. It can be repeated.
+    /// Write the page (.html), all its figures (.json) or the table of aspects (.csv) here. It can be repeated.
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
 
@@ -46,11 +53,15 @@ pub struct Arguments {
     #[arg(long, value_parser = one_of(FORMATS))]
     format: Option<Format>,
 
+    /// Write the table of findings here, as CSV.
+    #[arg(long, value_name = "FILE")]
+    findings: Option<PathBuf>,
+
     /// Start CSV with a byte-order mark, by which Excel knows that it is UTF-8.
     #[arg(long)]
     bom: bool,
 
-    /// Compare the values of this column, such as products or branches.
+    /// Compare the values of this column, such as products or branches. "file" compares the files.
     #[arg(long, value_name = "COLUMN")]
     by: Option<String>,
 
@@ -66,6 +77,14 @@ pub struct Arguments {
     #[arg(long, requires = "date", value_parser = one_of(PERIODS))]
     period: Option<Period>,
 
+    /// Relate the findings to the ratings in this column, such as 4, 4 stars or 8/10.
+    #[arg(long, value_name = "COLUMN")]
+    rating: Option<String>,
+
+    /// A file of your own topics to count, with lines such as "luggage: bag, lost my suitcase".
+    #[arg(long, value_name = "FILE")]
+    topics: Option<PathBuf>,
+
     /// A file of aspects to count as one, with lines such as "battery: battery life, charge".
     #[arg(long, value_name = "FILE")]
     merge: Option<PathBuf>,
@@ -74,7 +93,7 @@ pub struct Arguments {
     #[arg(long)]
     title: Option<String>,
 
-    /// How many of the most praised and most faulted aspects to print.
+    /// How many complaints, kinds of praise and groups to print.
     #[arg(long, value_name = "N", default_value = "10")]
     top: usize,
 
@@ -94,24 +113,41 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<()> {
     }
     let input = &arguments.pipeline.input;
     let mut inputs = input.paths();
-    inputs.extend(arguments.merge.clone());
+    inputs.extend(
+        [&arguments.merge, &arguments.topics]
+            .into_iter()
+            .flatten()
+            .cloned(),
+    );
     let mut outputs = Vec::new();
     for path in &arguments.output {
         let format = arguments.format.map_or_else(|| format_for(path), Ok)?;
         outputs.push((path, format, Destination::open(Some(path), &inputs)?));
     }
+    if let Some(path) = &arguments.findings {
+        ensure!(
+            !arguments.output.contains(path),
+            "--findings and --output both name {}",
+            path.display()
+        );
+        outputs.push((
+            path,
+            Format::FindingsCsv,
+            Destination::open(Some(path), &inputs)?,
+        ));
+    }
     let mut options = input.options();
     options.group.clone_from(&arguments.by);
-    (options.date, options.date_order) = (arguments.date, arguments.date_order);
+    options.date.clone_from(&arguments.date);
+    options.rating.clone_from(&arguments.rating);
+    options.date_order = arguments.date_order;
     let mut collector = Collector::new(Setup {
         title: arguments.title.unwrap_or_else(|| title_for(&input.files)),
-        merges: arguments
-            .merge
-            .as_deref()
-            .map(read_merges)
-            .transpose()?
-            .unwrap_or_default(),
+        merges: read_rules(arguments.merge.as_deref(), Merges::read)?,
+        topics: read_rules(arguments.topics.as_deref(), OwnTopics::read)?,
         by: arguments.by,
+        date: arguments.date,
+        rating: arguments.rating,
         period: arguments.period,
     })?;
     let model = arguments.engine.load()?;
@@ -121,7 +157,7 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<()> {
     };
 
     let progress = input.progress(true);
-    let (summary, messages) = arguments.pipeline.run(
+    let (summary, mut messages) = arguments.pipeline.run(
         options,
         progress,
         |_| Ok(()),
@@ -136,14 +172,15 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<()> {
 
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
     for (path, format, destination) in &mut outputs {
-        let is_marked = arguments.bom && *format == Format::Csv;
+        let is_marked = arguments.bom && matches!(format, Format::Csv | Format::FindingsCsv);
         let mark = if is_marked { BYTE_ORDER_MARK } else { &[] };
         destination
             .write(&[mark, &format.write(&report)?].concat())
             .with_context(|| cannot_write(path))?;
     }
     // Whatever can fail comes before any file is replaced. A closed pipe is no failure.
-    if !arguments.output.iter().any(|path| path == "-") {
+    let prints_top = !outputs.iter().any(|(path, ..)| *path == "-");
+    if prints_top {
         let top = terminal(&report, arguments.top);
         match io::stdout().write_all(top.as_bytes()) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
@@ -153,13 +190,28 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<()> {
     for (path, _, destination) in outputs {
         destination.finish().with_context(|| cannot_write(path))?;
     }
+    for warning in report.warnings() {
+        messages.warn(format!("warning: {warning}"));
+    }
+    if !prints_top {
+        report
+            .notes()
+            .into_iter()
+            .for_each(|note| messages.note(note));
+    }
     messages.finish(&summary, report.not_english(), true);
     Ok(())
 }
 
-fn read_merges(path: &Path) -> anyhow::Result<Merges> {
+fn read_rules<R: Default>(
+    path: Option<&Path>,
+    read: impl Fn(&str, File) -> anyhow::Result<R>,
+) -> anyhow::Result<R> {
+    let Some(path) = path else {
+        return Ok(R::default());
+    };
     let name = name_of(path);
-    Merges::read(&name, File::open(path).with_context(|| name.clone())?)
+    read(&name, File::open(path).with_context(|| name.clone())?)
 }
 
 fn format_for(path: &Path) -> anyhow::Result<Format> {

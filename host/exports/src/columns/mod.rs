@@ -123,7 +123,9 @@ impl Selection {
         );
         let mut roles = [None; 3];
         for (role, (option, name)) in roles.iter_mut().zip(options.roles()) {
-            *role = name.map(|name| find(columns, name, option)).transpose()?;
+            let found = name.map(|name| find(columns, name, option)).transpose();
+            let is_optional = option == "--by" && options.groups_by_file();
+            *role = found.or_else(|error| if is_optional { Ok(None) } else { Err(error) })?;
         }
         let kept = match options.keep_all {
             true => (0..columns.len())

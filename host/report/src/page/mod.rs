@@ -1,68 +1,54 @@
 //! The report as one page, which holds its own data and fetches nothing.
 
-use std::collections::BTreeMap;
+mod embedding;
+mod figures;
+mod reviews;
 
-use serde::Serialize;
-use serde_json::{Value, json};
+use crate::report::Report;
+use embedding::embedded;
 
-use super::{Counts, Report, Slice, Topic, shortened};
+/// The page's script, each module after those that it imports.
+const MODULES: &[&str] = &[
+    include_str!("script/data.js"),
+    include_str!("script/words.js"),
+    include_str!("script/dom.js"),
+    include_str!("script/address.js"),
+    include_str!("script/search.js"),
+    include_str!("script/rates.js"),
+    include_str!("script/trend.js"),
+    include_str!("script/findings.js"),
+    include_str!("script/tables.js"),
+    include_str!("script/quotation.js"),
+    include_str!("script/reviews.js"),
+    include_str!("script/detail.js"),
+    include_str!("script/main.js"),
+];
 
-/// The table holds every aspect and group. The page holds the largest, so that it opens at once.
-pub(super) const MOST_ASPECTS: usize = 1000;
-const MOST_GROUPS: usize = 50;
-const MOST_PERIODS: usize = 72;
-const MOST_SPELLINGS: usize = 6;
-pub(super) const LONGEST_NAME: usize = 60;
-
-/// JSON that cannot end the script element that holds it, or open a comment there.
-pub(super) fn embedded(value: &impl Serialize) -> String {
-    let json = serde_json::to_string(value).expect("the page's data has only plain keys");
-    json.replace('<', "\\u003c")
+/// The modules as one, which needs no imports. So no two may declare the same name.
+fn script() -> String {
+    let mut script = String::new();
+    for module in MODULES {
+        let mut is_import = false;
+        for line in module.split_inclusive('\n') {
+            is_import |= line.starts_with("import ");
+            if !is_import {
+                script += line;
+            }
+            is_import &= !line.trim_end().ends_with(';');
+        }
+    }
+    script
 }
 
 pub fn html(report: &Report) -> anyhow::Result<Vec<u8>> {
-    let groups = 0..report.groups.len().min(MOST_GROUPS);
-    let periods = report.periods.len().saturating_sub(MOST_PERIODS)..report.periods.len();
-    let short = |name: &String| shortened(name, LONGEST_NAME);
-    let slice = |slice: &Slice| json!({"name": short(&slice.name), "reviews": slice.reviews, "counts": slice.counts});
-    let within =
-        |own: &BTreeMap<usize, Counts>, shown: &std::ops::Range<usize>| -> BTreeMap<_, _> {
-            own.range(shown.clone())
-                .map(|(index, &counts)| (index - shown.start, counts))
-                .collect()
-        };
-    let aspect = |topic: &Topic| {
-        json!({
-            "name": short(&topic.name),
-            "spellings": Vec::from_iter(topic.spellings.iter().take(MOST_SPELLINGS).map(short)),
-            "counts": topic.counts,
-            "groups": within(&topic.groups, &groups),
-            "periods": within(&topic.periods, &periods),
-        })
-    };
-    let [praised, faulted] = report.extremes(MOST_ASPECTS, 10);
-    let data = json!({
-        "title": report.title,
-        "reviews": report.reviews,
-        "notEnglish": report.not_english,
-        "sampled": report.sampled,
-        "skipped": report.skipped,
-        "totals": {"aspects": report.aspects.len(), "groups": report.groups.len(), "periods": report.periods.len()},
-        "aspects": Value::from_iter(report.aspects.iter().take(MOST_ASPECTS).map(aspect)),
-        "praised": praised,
-        "faulted": faulted,
-        "by": report.by,
-        "groups": Value::from_iter(report.groups[groups.clone()].iter().map(slice)),
-        "groupExtremes": report.extremes_by_group(MOST_GROUPS, MOST_ASPECTS, 3),
-        "period": report.period,
-        "periods": Value::from_iter(report.periods[periods.clone()].iter().map(slice)),
-    });
+    let shown = figures::Shown::of(report);
+    let (reviews, held) = reviews::embedded_list(report, &shown)?;
     let page = format!(
         include_str!("page.html"),
         style = include_str!("page.css"),
-        script = include_str!("page.js"),
-        data = embedded(&data),
-        quotes = embedded(&report.quotes),
+        script = script(),
+        figures = embedded(&figures::figures(report, &shown, held)),
+        reviews = reviews,
     );
     Ok(page.into_bytes())
 }

@@ -1,14 +1,13 @@
-//! The report's figures, for a spreadsheet or a program.
+//! The table of aspects.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use tagtone_exports::escape::{for_cell, write_json_line};
+use tagtone_exports::escape::for_cell;
 
-use super::{Counts, Period, Report, Slice};
-
-/// Of the JSON. Fields may be added without raising it.
-const VERSION: u32 = 1;
+use crate::counts::Counts;
+use crate::report::Report;
+use crate::slices::Slice;
 
 #[derive(Serialize)]
 struct Figures {
@@ -39,8 +38,8 @@ impl From<Counts> for Figures {
 /// An aspect's row, then its rows for each group and for each period.
 pub fn csv(report: &Report) -> anyhow::Result<Vec<u8>> {
     let places = [
-        ("group", report.by.is_some()),
-        ("period", report.period.is_some()),
+        ("group", report.input.by.is_some()),
+        ("period", report.slices.period.is_some()),
     ];
     let shown = |cells: [String; 2]| {
         cells
@@ -65,18 +64,24 @@ pub fn csv(report: &Report) -> anyhow::Result<Vec<u8>> {
             .chain(shown(places.map(|(name, _)| name.into())))
             .chain(figures),
     )?;
-    for topic in &report.aspects {
-        let total = [(["", ""], topic.counts, topic.spellings.join("; "))];
-        let groups = topic
-            .groups
-            .iter()
-            .map(|(&index, &counts)| ([&*report.groups[index].name, ""], counts, String::new()));
-        let periods = topic
-            .periods
-            .iter()
-            .map(|(&index, &counts)| (["", &*report.periods[index].name], counts, String::new()));
+    for aspect in &report.aspects {
+        let total = [(["", ""], aspect.counts, aspect.spellings.join("; "))];
+        let groups = aspect.groups.iter().map(|(&index, &counts)| {
+            (
+                [&*report.slices.groups[index as usize].name, ""],
+                counts,
+                String::new(),
+            )
+        });
+        let periods = aspect.periods.iter().map(|(&index, &counts)| {
+            (
+                ["", &*report.slices.periods[index as usize].name],
+                counts,
+                String::new(),
+            )
+        });
         for (place, counts, spellings) in total.into_iter().chain(groups).chain(periods) {
-            let names: Vec<_> = [for_cell(&topic.name)]
+            let names: Vec<_> = [for_cell(&aspect.name)]
                 .into_iter()
                 .chain(shown(place.map(for_cell)))
                 .collect();
@@ -97,20 +102,7 @@ pub fn csv(report: &Report) -> anyhow::Result<Vec<u8>> {
 }
 
 #[derive(Serialize)]
-struct Document<'a> {
-    version: u32,
-    reviews: u64,
-    not_english: u64,
-    skipped: u64,
-    by: Option<&'a str>,
-    period: Option<Period>,
-    groups: Vec<Part<'a>>,
-    periods: Vec<Part<'a>>,
-    aspects: Vec<Row<'a>>,
-}
-
-#[derive(Serialize)]
-struct Row<'a> {
+pub struct Row<'a> {
     aspect: &'a str,
     #[serde(flatten)]
     figures: Figures,
@@ -123,7 +115,7 @@ struct Row<'a> {
 
 /// The figures in one group or period.
 #[derive(Serialize)]
-struct Part<'a> {
+pub struct Part<'a> {
     name: &'a str,
     /// All of its reviews, whatever they mention.
     reviews: u64,
@@ -131,45 +123,26 @@ struct Part<'a> {
     figures: Figures,
 }
 
-fn part(slice: &Slice, counts: Counts) -> Part<'_> {
+pub fn part(slice: &Slice, counts: Counts) -> Part<'_> {
     Part {
         name: &slice.name,
-        reviews: slice.reviews,
+        reviews: slice.rows,
         figures: counts.into(),
     }
 }
 
-pub fn json<'a>(report: &'a Report) -> anyhow::Result<Vec<u8>> {
-    let totals = |slices: &'a [Slice]| {
-        slices
-            .iter()
-            .map(|slice| part(slice, slice.counts))
-            .collect()
-    };
-    let parts = |own: &BTreeMap<usize, Counts>, slices: &'a [Slice]| {
+pub fn rows<'a>(report: &'a Report) -> Vec<Row<'a>> {
+    let parts = |own: &BTreeMap<u32, Counts>, slices: &'a [Slice]| {
         own.iter()
-            .map(|(&index, &counts)| part(&slices[index], counts))
+            .map(|(&index, &counts)| part(&slices[index as usize], counts))
             .collect()
     };
-    let rows = report.aspects.iter().map(|topic| Row {
-        aspect: &topic.name,
-        figures: topic.counts.into(),
-        spellings: &topic.spellings,
-        groups: parts(&topic.groups, &report.groups),
-        periods: parts(&topic.periods, &report.periods),
+    let rows = report.aspects.iter().map(|aspect| Row {
+        aspect: &aspect.name,
+        figures: aspect.counts.into(),
+        spellings: &aspect.spellings,
+        groups: parts(&aspect.groups, &report.slices.groups),
+        periods: parts(&aspect.periods, &report.slices.periods),
     });
-    let document = Document {
-        version: VERSION,
-        reviews: report.reviews,
-        not_english: report.not_english,
-        skipped: report.skipped,
-        by: report.by.as_deref(),
-        period: report.period,
-        groups: totals(&report.groups),
-        periods: totals(&report.periods),
-        aspects: rows.collect(),
-    };
-    let mut out = Vec::new();
-    write_json_line(&document, &mut out)?;
-    Ok(out)
+    rows.collect()
 }

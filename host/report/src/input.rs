@@ -1,0 +1,184 @@
+//! What the report owes its reader about the reviews behind it.
+
+use std::collections::BTreeSet;
+
+use chrono::NaiveDate;
+use tagtone_exports::wording::{counted, grouped, shortened};
+use tagtone_exports::{NoteKind, Summary};
+
+use crate::copies::Repeats;
+use crate::review::Review;
+use crate::setup::Setup;
+use crate::statistics::Mean;
+
+pub struct Input {
+    /// The rows that were read, and the reviews that are left without repeats.
+    pub rows: u64,
+    pub counted: u64,
+    pub repeats: Repeats,
+    pub skipped: u64,
+    pub not_english: u64,
+    /// Among those counted. The empty ones have no opinion either.
+    pub no_opinion: u64,
+    pub empty: u64,
+    undated: u64,
+    pub stars: Mean,
+    pub top_of_scale: Option<f32>,
+    pub days: Option<(NaiveDate, NaiveDate)>,
+    /// The names of the columns that hold the text.
+    pub columns: Vec<String>,
+    pub by: Option<String>,
+    pub date: Option<String>,
+    pub rating: Option<String>,
+    /// The reader's, and the report's own.
+    reading_warnings: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Input {
+    pub fn new(
+        summary: &Summary,
+        setup: &Setup,
+        reviews: &[Review],
+        repeats: Repeats,
+        not_english: u64,
+        warnings: Vec<String>,
+    ) -> Self {
+        let count = |is_so: fn(&&Review) -> bool| reviews.iter().filter(is_so).count() as u64;
+        let days = || reviews.iter().filter_map(|review| review.day);
+        let mut stars = Mean::default();
+        stars.extend(reviews.iter().filter_map(|review| review.stars));
+        let mut seen = BTreeSet::new();
+        let columns = summary.files.iter().flat_map(|file| {
+            file.review
+                .iter()
+                .map(|&index| match &*file.columns[index] {
+                    "" => (index + 1).to_string(),
+                    name => name.into(),
+                })
+        });
+        let reading_warnings = summary
+            .notes
+            .iter()
+            .filter(|note| note.kind == NoteKind::Warning);
+        Self {
+            rows: reviews.len() as u64 + repeats.copies + repeats.placeholders,
+            counted: reviews.len() as u64,
+            repeats,
+            skipped: summary.skipped,
+            not_english,
+            no_opinion: count(|review| review.opinions.is_empty()),
+            empty: count(|review| review.text.len == 0),
+            undated: count(|review| review.day.is_none()),
+            stars,
+            top_of_scale: summary.scale.top(),
+            days: days().min().zip(days().max()),
+            columns: columns.filter(|name| seen.insert(name.clone())).collect(),
+            by: setup.by.clone(),
+            date: setup.date.clone(),
+            rating: setup.rating.clone(),
+            reading_warnings: reading_warnings.map(|note| note.message.clone()).collect(),
+            warnings,
+        }
+    }
+
+    /// Such as `1,200 reviews, 2024-01-01 to 2024-06-30, 3.8 stars of 5`.
+    pub fn headline(&self) -> String {
+        let days = self.days.map(|(first, last)| format!("{first} to {last}"));
+        let stars = self
+            .stars
+            .get()
+            .zip(self.top_of_scale)
+            .map(|(stars, top)| format!("{stars:.1} stars of {top}"));
+        Vec::from_iter(
+            [Some(counted(self.counted, "review")), days, stars]
+                .into_iter()
+                .flatten(),
+        )
+        .join(", ")
+    }
+
+    /// Whole sentences, on what was read and what was left out.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::from_iter(self.columns_read());
+        let Repeats {
+            copies,
+            placeholders,
+        } = self.repeats;
+        if self.rows > self.counted {
+            let kinds = [
+                (copies, "copied review"),
+                (placeholders, "repeated placeholder"),
+            ];
+            let kinds = kinds
+                .into_iter()
+                .filter(|&(count, _)| count > 0)
+                .map(|(count, kind)| counted(count, kind));
+            let kinds = Vec::from_iter(kinds).join(" and ");
+            notes.push(format!(
+                "A repeat counts once: of {}, that leaves out {kinds}.",
+                counted(self.rows, "row")
+            ));
+        }
+        let empty = match self.empty {
+            0 => String::new(),
+            count => format!(", {} of them empty", grouped(count)),
+        };
+        notes.push(format!(
+            "No opinion was found in {}{empty}.",
+            counted(self.no_opinion, "review")
+        ));
+        let unrated = self.counted - self.stars.count;
+        for (count, thing, is_told, rest) in [
+            (
+                self.not_english,
+                "review",
+                true,
+                "may not be in English, which the model cannot read",
+            ),
+            (
+                self.undated,
+                "review",
+                self.date.is_some(),
+                "had no date, and no part in the trends",
+            ),
+            (
+                unrated,
+                "review",
+                self.rating.is_some(),
+                "had no rating, and no part in the stars",
+            ),
+            (self.skipped, "bad row", true, "could not be read"),
+        ] {
+            if count > 0 && is_told {
+                notes.push(format!("{} {rest}.", counted(count, thing)));
+            }
+        }
+        notes
+    }
+
+    /// The reader's warnings and the report's.
+    pub fn all_warnings(&self) -> impl Iterator<Item = &String> {
+        self.reading_warnings.iter().chain(&self.warnings)
+    }
+
+    fn columns_read(&self) -> Option<String> {
+        let quoted = |name: &String| format!("\"{}\"", shortened(name, 60));
+        let text = Some(Vec::from_iter(self.columns.iter().map(quoted)).join(" and "))
+            .filter(|text| !text.is_empty());
+        let [by, date, rating] =
+            [&self.by, &self.date, &self.rating].map(|name| name.as_ref().map(quoted));
+        let roles = [
+            ("text", text),
+            ("groups", by),
+            ("dates", date),
+            ("ratings", rating),
+        ];
+        let roles = Vec::from_iter(
+            roles
+                .into_iter()
+                .filter_map(|(role, name)| Some(format!("{role} from {}", name?))),
+        );
+        (!roles.is_empty()).then(|| format!("Columns read: {}.", roles.join(", ")))
+    }
+}

@@ -1,0 +1,256 @@
+//! The user's own topics, found by their plain words and by what their examples mean.
+
+use std::collections::HashMap;
+use std::io::Read;
+
+use anyhow::ensure;
+use tagtone_core::text::Rules;
+use tagtone_exports::read_settings;
+use tagtone_meanings::Meaning;
+
+use crate::findings::{Phrases, meaning_of};
+use crate::review::{Mention, NEUTRAL, Review, Span};
+use crate::spelling::{key, terms_of_rule};
+use crate::texts::Texts;
+
+/// The cosine at which an opinion means what an example does.
+const ALIKE: f32 = 0.7;
+
+const CLAUSE_OPENERS: &[&str] = &[
+    "although", "and", "but", "however", "though", "whereas", "while",
+];
+
+/// The user's own topics.
+#[derive(Default)]
+pub struct OwnTopics {
+    names: Vec<String>,
+    /// By the stem of its first word: each term's stems, and its topic.
+    terms: HashMap<String, Vec<(Vec<String>, u32)>>,
+    examples: Vec<(Meaning, u32)>,
+}
+
+/// A word of a review.
+struct Word {
+    stem: String,
+    span: Span,
+    /// Counted through the review.
+    clause: usize,
+}
+
+impl OwnTopics {
+    /// Each line is a name, then words or example phrases. Messages call the file by `name`.
+    pub fn read(name: &str, source: impl Read) -> anyhow::Result<Self> {
+        let mut topics = Self::default();
+        read_settings(name, source, |line| Ok(topics.add_line(line)?))?;
+        ensure!(
+            !topics.names.is_empty(),
+            "{name}: has no topic; write lines such as \"luggage: bag, lost my suitcase\""
+        );
+        Ok(topics)
+    }
+
+    fn add_line(&mut self, line: &str) -> anyhow::Result<()> {
+        let terms = terms_of_rule(line);
+        let Some(name) = terms.first() else {
+            return Ok(());
+        };
+        let known = self
+            .names
+            .iter()
+            .position(|known| known.to_lowercase() == name.to_lowercase());
+        let topic = known.unwrap_or_else(|| {
+            self.names.push(name.to_string());
+            self.names.len() - 1
+        }) as u32;
+        // The name is a term too, and often the best.
+        for term in &terms {
+            let stems = Vec::from_iter(words_of(term).into_iter().map(|word| word.stem));
+            ensure!(!stems.is_empty(), "{term:?} has no word to look for");
+            self.terms
+                .entry(stems[0].clone())
+                .or_default()
+                .push((stems, topic));
+            self.examples.push((meaning_of(term), topic));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn names(&self) -> Vec<String> {
+        self.names.clone()
+    }
+
+    /// Gives each review its mentions of the topics, and gives a warning for each that has none.
+    pub(crate) fn mark(
+        &self,
+        reviews: &mut [Review],
+        phrases: &Phrases,
+        texts: &Texts,
+    ) -> anyhow::Result<Vec<String>> {
+        if self.names.is_empty() {
+            return Ok(Vec::new());
+        }
+        let alike = Vec::from_iter((0..phrases.items.len()).map(|phrase| {
+            let meaning = phrases.meaning(phrase).unwrap_or(Meaning::NONE);
+            let examples = self
+                .examples
+                .iter()
+                .filter(|(example, _)| example.dot(&meaning) >= ALIKE);
+            Box::from_iter(examples.map(|&(_, topic)| topic))
+        }));
+        let mut is_used = vec![false; self.names.len()];
+        for review in reviews {
+            let mut mentions =
+                self.by_words(review, &words_of(&texts.whole(review.text)?), phrases);
+            for opinion in &review.opinions {
+                let polarity = phrases.items[opinion.phrase as usize].polarity;
+                for &of in &alike[opinion.phrase as usize] {
+                    let spans = [opinion.words].into_iter().chain(opinion.aspect);
+                    mentions.extend(spans.map(|span| Mention { span, of, polarity }));
+                }
+            }
+            mentions.sort_unstable();
+            mentions.dedup();
+            mentions
+                .iter()
+                .for_each(|mention| is_used[mention.of as usize] = true);
+            review.own_topics = mentions.into();
+        }
+        let idle = self
+            .names
+            .iter()
+            .zip(is_used)
+            .filter(|(_, is_used)| !is_used);
+        Ok(idle
+            .map(|(name, _)| format!("the topic {name:?} matches no review"))
+            .collect())
+    }
+
+    /// A term takes the polarity of the opinions that hold it, or else of those in its clause.
+    fn by_words(&self, review: &Review, words: &[Word], phrases: &Phrases) -> Vec<Mention> {
+        let clause_at = |span: Span| {
+            words
+                .get(words.partition_point(|word| word.span.1 <= span.0))
+                .map(|word| word.clause)
+        };
+        let mut mentions = Vec::new();
+        for (at, word) in words.iter().enumerate() {
+            for (stems, of) in self.terms.get(&word.stem).into_iter().flatten() {
+                let Some(run) = words.get(at..at + stems.len()) else {
+                    continue;
+                };
+                if !run.iter().map(|word| &word.stem).eq(stems) {
+                    continue;
+                }
+                let span = word.span.joined(run[run.len() - 1].span);
+                let first = review
+                    .opinions
+                    .partition_point(|opinion| opinion.sentence.1 <= span.0);
+                let near = review.opinions[first..]
+                    .iter()
+                    .take_while(|opinion| opinion.sentence.0 < span.1);
+                let mut about = Vec::from_iter(near.clone().filter(|opinion| {
+                    opinion.words.overlaps(span)
+                        || opinion.aspect.is_some_and(|aspect| aspect.overlaps(span))
+                }));
+                if about.is_empty() {
+                    about.extend(
+                        near.filter(|opinion| clause_at(opinion.words) == Some(word.clause)),
+                    );
+                }
+                if about.is_empty() {
+                    mentions.push(Mention {
+                        span,
+                        of: *of,
+                        polarity: NEUTRAL as u8,
+                    });
+                }
+                for opinion in about {
+                    let polarity = phrases.items[opinion.phrase as usize].polarity;
+                    mentions.extend([span, opinion.words].map(|span| Mention {
+                        span,
+                        of: *of,
+                        polarity,
+                    }));
+                }
+            }
+        }
+        mentions
+    }
+}
+
+fn words_of(text: &str) -> Vec<Word> {
+    let (mut words, mut clause) = (Vec::<Word>::new(), 0);
+    for sentence in Rules::V2.sentences(text) {
+        clause += 1;
+        for word in Rules::V2.words(&text[sentence.clone()]) {
+            let span = Span::new(sentence.start + word.start..sentence.start + word.end);
+            let lower = text[span.range()].to_lowercase();
+            clause += usize::from(
+                CLAUSE_OPENERS.contains(&&*lower) || [",", ";", ":"].contains(&&*lower),
+            );
+            if !lower
+                .starts_with(|first: char| first.is_ascii_punctuation() || "’‘“”–—".contains(first))
+            {
+                words.push(Word {
+                    stem: stem(&lower),
+                    span,
+                    clause,
+                });
+            }
+        }
+    }
+    words
+}
+
+/// The same for "charge", "charges", "charged" and "charging".
+fn stem(word: &str) -> String {
+    let mut stem = key(word);
+    let ending = ["ing", "ed", "e"]
+        .into_iter()
+        .find(|ending| stem.ends_with(ending));
+    if let Some(len) = ending
+        .map(|ending| stem.len() - ending.len())
+        .filter(|&len| len >= 4)
+    {
+        stem.truncate(len);
+    }
+    // "Cancelled" doubles its last letter.
+    if let [.., _, _, before, last] = *stem.as_bytes()
+        && before == last
+        && last.is_ascii_alphabetic()
+        && stem.len() > 4
+    {
+        stem.pop();
+    }
+    stem
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn forms_of_a_word_share_a_stem_and_other_words_do_not() {
+        for forms in [
+            "charge charges charged charging",
+            "cancel cancelled canceled",
+            "ship shipping",
+            "bag bags",
+        ] {
+            assert!(
+                forms
+                    .split(' ')
+                    .all(|form| stem(form) == stem(&forms[..forms.find(' ').unwrap()])),
+                "{forms}"
+            );
+        }
+        for (one, other) in [
+            ("car", "care"),
+            ("fee", "feed"),
+            ("rat", "rating"),
+            ("app", "ape"),
+        ] {
+            assert_ne!(stem(one), stem(other));
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! A finished report, from which the page, the tables and the terminal's text are written.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use crate::aspects::Aspect;
+use crate::findings::{Finding, Phrases};
+use crate::input::Input;
+use crate::review::{NEGATIVE, Review};
+use crate::slices::Slices;
+use crate::statistics::Rate;
+use crate::subjects::{ANY, ANYTHING, Subjects, Tally};
+use crate::texts::Texts;
+
+/// What all the reviews say.
+pub struct Report {
+    pub(crate) title: String,
+    pub(crate) input: Input,
+    pub(crate) files: Vec<String>,
+    /// Without repeats, in an order that does not depend on that of the rows.
+    pub(crate) reviews: Vec<Review>,
+    pub(crate) texts: Texts,
+    pub(crate) slices: Slices,
+    pub(crate) phrases: Phrases,
+    /// The most reviews first.
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) own_topics: Vec<String>,
+    /// The most mentioned first.
+    pub(crate) aspects: Vec<Aspect>,
+    pub(crate) subjects: Subjects,
+}
+
+/// One of the model's topics, or of the user's.
+pub struct Topic<'a> {
+    pub name: &'a str,
+    pub is_own: bool,
+    pub subject: usize,
+}
+
+impl Report {
+    /// How many reviews are plainly not in English.
+    pub fn not_english(&self) -> u64 {
+        self.input.not_english
+    }
+
+    /// The user's rules that matched nothing. The page shows them too.
+    pub fn warnings(&self) -> &[String] {
+        &self.input.warnings
+    }
+
+    /// Sentences on what was read and left out. The page and the [`terminal`] show them.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = self.input.notes();
+        if self.phrases.topics.is_empty() && !self.findings.is_empty() {
+            notes.push("This model finds no opinions, so each finding is an aspect.".into());
+        }
+        notes
+    }
+
+    pub(crate) fn tally(&self, subject: usize, polarity: usize) -> &Tally {
+        &self.subjects.tallies[subject][polarity]
+    }
+
+    pub(crate) fn rate(&self, tally: &Tally) -> Rate {
+        Rate::new(tally.count(), self.input.counted)
+    }
+
+    /// The reviews with any complaint.
+    pub(crate) fn complaints(&self) -> &Tally {
+        self.tally(ANYTHING, NEGATIVE)
+    }
+
+    pub(crate) fn by_group(&self, tally: &Tally) -> BTreeMap<u32, u64> {
+        tally.spread(&self.reviews, |review| review.group)
+    }
+
+    pub(crate) fn by_period(&self, tally: &Tally) -> BTreeMap<u32, u64> {
+        tally.spread(&self.reviews, |review| review.period)
+    }
+
+    /// Each finding with its index and its tally.
+    pub(crate) fn ranked(&self) -> impl Iterator<Item = (usize, &Finding, &Tally)> {
+        let findings = self.findings.iter().enumerate();
+        findings.map(|(index, finding)| {
+            (
+                index,
+                finding,
+                self.tally(self.subjects.finding(index), finding.polarity),
+            )
+        })
+    }
+
+    pub(crate) fn topic_of(&self, finding: &Finding) -> Option<&str> {
+        finding
+            .topic
+            .map(|topic| &*self.phrases.topics[usize::from(topic)])
+    }
+
+    /// The user's topics and those of ours that any review speaks of, the most reviews first.
+    pub(crate) fn topics(&self) -> Vec<Topic<'_>> {
+        let ours = self.phrases.topics.iter().enumerate();
+        let ours = ours.map(|(index, name)| Topic {
+            name,
+            is_own: false,
+            subject: self.subjects.topic(index),
+        });
+        let own = self.own_topics.iter().enumerate();
+        let own = own.map(|(index, name)| Topic {
+            name,
+            is_own: true,
+            subject: self.subjects.own_topic(index),
+        });
+        let count = |topic: &Topic| self.tally(topic.subject, ANY).count();
+        let mut topics = Vec::from_iter(own.chain(ours.filter(|topic| count(topic) > 0)));
+        topics.sort_by_key(|topic| Reverse(count(topic)));
+        topics
+    }
+}
+
+/// At most `most` characters. Long names often differ only at the end, so the middle goes.
+pub fn abridged(name: &str, most: usize) -> String {
+    let letters = Vec::from_iter(name.chars());
+    if letters.len() <= most {
+        return name.into();
+    }
+    let (head, tail) = (
+        &letters[..most / 2],
+        &letters[letters.len() - (most - 1) / 2..],
+    );
+    head.iter().chain(&['…']).chain(tail).collect()
+}
