@@ -227,6 +227,8 @@ pub struct Schedule {
     /// checkpoints made without it are still found.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub sparsity: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub topic_weight: Option<f64>,
 }
 
 fn default_manner() -> String {
@@ -406,6 +408,10 @@ impl Schedule {
         ensure!(
             rates.into_iter().flatten().all(|rate| rate > 0.0),
             "a rate must be above 0"
+        );
+        ensure!(
+            self.topic_weight.is_none_or(|weight| weight >= 0.0),
+            "topic_weight must not be below 0"
         );
         ensure!(
             [self.warm_up, self.dropout, self.masking, self.sparsity]

@@ -201,6 +201,7 @@ fn train(
         dropout: 0.1,
         masking: 0.05,
         sparsity: 0.0,
+        topic_weight: None,
     };
     Run {
         name: "finetune",

@@ -168,7 +168,10 @@ impl Run<'_> {
         let labels = divergence / self.schedule.batch_pieces as f64;
         let opinions = output.opinions.map_or_else(
             || labels.zeros_like(),
-            |output| output.loss(examples) / self.schedule.batch_pieces as f64,
+            |output| {
+                output.loss(examples, self.schedule.topic_weight)
+                    / self.schedule.batch_pieces as f64
+            },
         );
 
         let targets = batch.supertags.view(-1);

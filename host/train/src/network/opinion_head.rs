@@ -11,6 +11,7 @@ use tch::{Kind, Reduction, Tensor};
 pub const PREFIX: &str = "head.opinion.";
 pub const TOPIC_LAYER: &str = "head.opinion.topic";
 
+/// Unless a schedule gives another.
 const TOPIC_WEIGHT: f64 = 0.4;
 const LINK_WEIGHT: f64 = 0.5;
 
@@ -74,7 +75,7 @@ pub fn forward(parameters: &Parameters, h: &Tensor) -> Output {
 impl Output {
     /// The loss, summed over the words of those examples that have stances. A word's topic and links
     /// count as far as it is in an opinion.
-    pub fn loss(&self, examples: &[&Example]) -> Tensor {
+    pub fn loss(&self, examples: &[&Example], topic_weight: Option<f64>) -> Tensor {
         let like = |logits: &Tensor, fill: &dyn Fn(&Example, usize, &Stance, &mut [f32])| {
             let size = logits.size();
             let (words, columns) = (size[1] as usize, size[2] as usize);
@@ -119,7 +120,8 @@ impl Output {
                 .kl_div(target, Reduction::Sum, false)
         };
         divergence(&self.opinions, &opinions) + divergence(&self.targets, &targets)
-            - (self.topics.log_softmax(-1, None) * topics).sum(None) * TOPIC_WEIGHT
+            - (self.topics.log_softmax(-1, None) * topics).sum(None)
+                * topic_weight.unwrap_or(TOPIC_WEIGHT)
             + self.links.binary_cross_entropy_with_logits(
                 &links,
                 Some(link_weights),

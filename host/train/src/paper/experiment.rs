@@ -133,6 +133,7 @@ impl<'a> Bench<'a> {
                 dropout: settings.dropout,
                 masking: 0.0,
                 sparsity: 0.0,
+                topic_weight: None,
             },
         };
         tuning.schedule.check()?;
