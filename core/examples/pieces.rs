@@ -8,14 +8,14 @@ use std::error::Error;
 use std::{env, fs, io};
 
 use tagtone_core::Blob;
-use tagtone_core::text::{sentences, words};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let bytes = fs::read(env::args_os().nth(1).ok_or("name a model")?)?;
-    let vocabulary = Blob::parse(&bytes)?.vocabulary();
+    let blob = Blob::parse(&bytes)?;
+    let (vocabulary, rules) = (blob.vocabulary(), blob.text_rules());
     let text = io::read_to_string(io::stdin())?;
-    for sentence in sentences(&text).map(|range| &text[range]) {
-        let described = words(sentence).map(|range| {
+    for sentence in rules.sentences(&text).map(|range| &text[range]) {
+        let described = rules.words(sentence).map(|range| {
             let word = vocabulary.encode(&sentence[range.clone()]);
             let ids: Vec<_> = word.pieces.iter().map(u16::to_string).collect();
             format!(

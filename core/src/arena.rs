@@ -3,10 +3,9 @@
 use bytemuck::Pod;
 
 use crate::Error;
-use crate::kernels::Line;
 
 /// Every slice starts on a cache line, so that no vector straddles two.
-const ALIGNMENT: usize = size_of::<Line>();
+const ALIGNMENT: usize = 64;
 
 /// Hands out slices of a buffer, or only counts the bytes that they would take. One function can
 /// therefore both size a buffer and lay it out, and the two cannot disagree.

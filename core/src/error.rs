@@ -2,7 +2,8 @@
 
 use core::fmt;
 
-use crate::blob::LATEST_FORMAT_VERSION;
+/// The format version that `Contents::write` writes. This build reads it, and every earlier one.
+pub const LATEST_FORMAT_VERSION: u32 = 2;
 
 /// Why a blob could not be read or written, or a buffer could not be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -35,6 +35,16 @@ pub(crate) fn step(largest: f32) -> (f32, f32) {
     (largest * (1.0 / 127.0), 127.0 / largest)
 }
 
+/// How the int8 step of one output's weights is chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rounding {
+    /// No weight is over 127 steps.
+    Singles,
+    /// Nor is the sum of the first two, the next two and so on, before rounding. Such a pair times any
+    /// unsigned bytes fits sixteen bits, which saves AVX2 one instruction in four.
+    Pairs,
+}
+
 /// A matrix in int8, with a row for each output.
 #[derive(Clone, Copy)]
 pub(crate) struct Int8Rows<'a> {
@@ -52,9 +62,17 @@ impl<'a> Int8Rows<'a> {
     }
 
     /// Rounds one row as every int8 kernel does, and gives its scale.
-    pub(crate) fn quantize(row: &[Half], out: &mut [i8]) -> [u8; 4] {
+    pub(crate) fn quantize(row: &[Half], rounding: Rounding, out: &mut [i8]) -> [u8; 4] {
         let magnitudes = row.iter().map(|half| half.to_f32().abs());
-        let (scale, inverse) = step(magnitudes.fold(0.0, f32::max));
+        let pairs = if rounding == Rounding::Pairs {
+            row.as_chunks().0
+        } else {
+            &[]
+        };
+        let sums = pairs
+            .iter()
+            .map(|[first, second]| (first.to_f32() + second.to_f32()).abs());
+        let (scale, inverse) = step(magnitudes.chain(sums).fold(0.0, f32::max));
         out.fill(0);
         for (half, out) in row.iter().zip(out) {
             *out = (half.to_f32() * inverse + ROUNDER).to_bits() as i8;

@@ -93,6 +93,8 @@ def main(arguments: argparse.Namespace, folder: Path) -> None:
     cpu = Path("/proc/cpuinfo").read_text()
     int8, f16 = ([Ours(tagtone, texts, kernel, precision) for kernel in kernels] for precision in ("int8", "f16"))
     avx2 = next((ours for ours in int8 if ours.kernel == "avx2"), None)
+    packed = Ours(tagtone.packed(), texts, kernels[0], "int8")
+    packed.name += ", from a packed blob"
     peers, held = start_peers(folder, has_bf16="avx512_bf16" in cpu, has_avx2=avx2 is not None)
     for peer in peers:
         if (share := page.agreement(peer, f16[0]) or 0) < LEAST_AGREEMENT:
@@ -100,7 +102,7 @@ def main(arguments: argparse.Namespace, folder: Path) -> None:
     bert = [] if arguments.quick else [Peer(f"BERT-base, PyTorch {version('torch')} f32", folder, "bert")]
     for peer in bert:
         peer.ask("use_batches", BERT_BATCH_PIECES)
-    contenders: list[Contender] = [*int8, *peers, *held, *f16, *bert]
+    contenders: list[Contender] = [*int8, packed, *peers, *held, *f16, *bert]
     race(contenders, arguments.rounds)
 
     best, pieces = int8[0], sum(len(sentence.ids) for sentence in test)
@@ -122,6 +124,7 @@ def main(arguments: argparse.Namespace, folder: Path) -> None:
         (f"{best.kernel} against the fastest peer", best, peers),
         (f"{best.kernel} against the fastest that takes any shape", best, peers[:2]),
         ("avx2 against OpenVINO held to AVX2", avx2 or best, held),
+        ("a packed blob against the fp16 one that it came from", packed, [best]),
         (f"{best.kernel} against BERT-base", best, bert),
         (f"{best.kernel} against the portable kernel", best, [ours for ours in int8 if ours.kernel == "portable"]),
     ]

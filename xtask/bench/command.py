@@ -48,6 +48,12 @@ class Tagtone:
         arguments = ("analyze", "--text", "Great pizza, rude staff.", *options)
         return 1000 * median(self.run(*arguments).seconds for _ in range(START_RUNS))
 
+    def packed(self) -> "Tagtone":
+        """The same with its model packed as int8."""
+        model = self.folder / "packed.tagtone"
+        subprocess.run([self.binary, "model", "pack", self.model, "-o", model], check=True)
+        return Tagtone(self.binary, model, self.folder)
+
     def kernels(self) -> list[str]:
         printed = subprocess.check_output([self.binary, "model", "info", self.model, "--format", "jsonl"])
         return list(json.loads(printed)["kernels"])

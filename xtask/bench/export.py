@@ -55,7 +55,8 @@ class Network(torch.nn.Module):
         hidden = self.linear(f"{layer}.up", x).relu()
         return self.norm(f"{layer}.output_norm", x + self.linear(f"{layer}.down", hidden))
 
-    def forward(self, ids: Tensor, cases: Tensor, word_mask: Tensor) -> Tensor:
+    def forward(self, ids: Tensor, cases: Tensor, word_mask: Tensor) -> tuple[Tensor, ...]:
+        """The aspects' logits, then the opinion head's. The few links that decoding asks for are left out."""
         x = self.linear("embed.lift", functional.embedding(ids, self.tensors["embed.pieces"]))
         x = x + functional.embedding(cases, self.tensors["embed.cases"])
         x = self.norm("embed.norm", x + self.tensors["embed.positions"][: ids.shape[1]])
@@ -65,7 +66,13 @@ class Network(torch.nn.Module):
         key, value = (self.linear("head.key_value", s, part, 2) for part in range(2))
         a = (e @ key.transpose(1, 2) + word_mask[:, None]).softmax(-1) @ value
         g = self.linear("head.gate", torch.cat([e, a], -1)).sigmoid()
-        return self.linear("head.label", torch.cat([g * e, (1 - g) * a], -1))
+        o = self.linear("head.opinion.hidden", x).relu()
+        return (
+            self.linear("head.label", torch.cat([g * e, (1 - g) * a], -1)),
+            self.linear("head.opinion.label", o),
+            self.linear("head.opinion.topic", o),
+            self.linear("head.opinion.link", x),
+        )
 
 
 def export(model: Path, calibration: list[Sentence], folder: Path) -> None:

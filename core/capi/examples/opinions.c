@@ -34,6 +34,8 @@ int main(int argc, char **argv) {
     size_t blob_size, size;
     void *blob = read_file(argv[1], &blob_size);
 
+    tagtone_request_amx();
+
     // If malloc fails, the library reports the null pointer.
     const tagtone_model *model;
     check(tagtone_model_size(blob, blob_size, 0, &size));

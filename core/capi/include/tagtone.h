@@ -37,9 +37,10 @@
 // The alignment of a model's or an analyzer's memory. A blob may lie at any address.
 #define TAGTONE_ALIGNMENT 8
 
-// A model flag: run the blob's weights where they lie, in almost no memory. Without it, an fp16
-// blob is packed into the model's memory as int8, which runs several times as fast. An int8 blob
-// from `tagtone model pack` always runs where it lies.
+// A model flag: run the blob's weights where they lie, in almost no memory. Without it they are
+// packed into the model's memory as int8, which runs several times as fast on a host. An int8 blob
+// from `tagtone model pack` also runs where it lies on a microcontroller, or if it gets less memory
+// than `tagtone_model_size` asks for.
 #define TAGTONE_IN_PLACE 1
 
 // On any target, a model that runs in place takes at most this many times sizeof(void *).
@@ -204,6 +205,11 @@ const char *tagtone_version(void);
 
 // A static message for any status.
 const char *tagtone_status_message(tagtone_status status);
+
+// Asks Linux to let this process use AMX, the matrix unit of Intel's Xeons since 2023, and says
+// whether it now can. Models that are made afterwards run on it. It makes the process's signal
+// frames 8 kB larger for good, so the library never asks by itself.
+bool tagtone_request_amx(void);
 
 // Checks a blob, the contents of a .tagtone file, and sets `*size` to the bytes that its model
 // needs. `flags` is 0 or the bit TAGTONE_IN_PLACE. Padding may follow the blob within `blob_size`.

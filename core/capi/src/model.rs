@@ -2,6 +2,7 @@
 
 use core::ffi::{c_char, c_void};
 
+use tagtone_core::blob::Layout;
 use tagtone_core::{Blob, Kernel, Network};
 
 use crate::pointers::{input, output};
@@ -11,9 +12,10 @@ use crate::status::*;
 /// The alignment of a model's or an analyzer's memory. A blob may lie at any address.
 pub const TAGTONE_ALIGNMENT: usize = 8;
 
-/// A model flag: run the blob's weights where they lie, in almost no memory. Without it, an fp16
-/// blob is packed into the model's memory as int8, which runs several times as fast. An int8 blob
-/// from `tagtone model pack` always runs where it lies.
+/// A model flag: run the blob's weights where they lie, in almost no memory. Without it they are
+/// packed into the model's memory as int8, which runs several times as fast on a host. An int8 blob
+/// from `tagtone model pack` also runs where it lies on a microcontroller, or if it gets less memory
+/// than `tagtone_model_size` asks for.
 pub const TAGTONE_IN_PLACE: u32 = 1;
 
 /// On any target, a model that runs in place takes at most this many times sizeof(void *).
@@ -69,6 +71,14 @@ unsafe fn plan(
     Ok((blob, [index, packed]))
 }
 
+/// Asks Linux to let this process use AMX, the matrix unit of Intel's Xeons since 2023, and says
+/// whether it now can. Models that are made afterwards run on it. It makes the process's signal
+/// frames 8 kB larger for good, so the library never asks by itself.
+#[unsafe(no_mangle)]
+pub extern "C" fn tagtone_request_amx() -> bool {
+    Kernel::request_amx()
+}
+
 /// Checks a blob, the contents of a .tagtone file, and sets `*size` to the bytes that its model
 /// needs. `flags` is 0 or the bit TAGTONE_IN_PLACE. Padding may follow the blob within `blob_size`.
 #[unsafe(no_mangle)]
@@ -103,6 +113,8 @@ pub unsafe extern "C" fn tagtone_model_init(
         let model = unsafe { output(model) }?.write(core::ptr::null());
         // SAFETY: the header's contract.
         let (blob, [index, packed]) = unsafe { plan(blob, blob_size, flags) }?;
+        let is_cramped = blob.layout() == Layout::Int8 && memory_size < Model::SIZE + index + packed;
+        let [index, packed] = if is_cramped { [0, 0] } else { [index, packed] };
         let make = |rest: &'static mut [u8]| {
             if packed == 0 {
                 return Ok(Network::in_place(blob, Kernel::best()));

@@ -15,6 +15,8 @@ int main(void) {
     size_t size, fast, small;
     const bool holds =
         tagtone_model_size(nano_blob, sizeof nano_blob, TAGTONE_IN_PLACE, &size) == TAGTONE_OK &&
+        tagtone_model_init(nano_blob, sizeof nano_blob, 0, memory, sizeof memory, &model) ==
+            TAGTONE_OK &&
         tagtone_model_init(nano_blob, sizeof nano_blob, TAGTONE_IN_PLACE, memory, sizeof memory,
                            &model) == TAGTONE_OK &&
         tagtone_analyzer_size(model, 0, &fast) == TAGTONE_OK &&

@@ -13,10 +13,6 @@ use crate::{Aspect, Error, Network, Opinion};
 use batch::{Batch, Token};
 use reporter::Reporter;
 
-/// A pass runs once it holds more pieces than this: enough to fill the register tiles and to read
-/// each weight from afar only once for many tokens, yet few enough to stay in a core's own cache.
-const PASS_PIECES: usize = 60;
-
 /// The strip of rows for [`Options::low_memory`].
 const NARROW_STRIP: usize = 4;
 
@@ -99,9 +95,11 @@ impl<'a> Analyzer<'a> {
     fn lay_out(network: &'a Network<'a>, options: Options, arena: &mut Arena<'a>) -> Self {
         let blob = network.blob();
         let window = blob.dimensions().window;
-        let (rows, strip) = match options.low_memory {
-            true => (window, NARROW_STRIP),
-            false => (window + PASS_PIECES, window + PASS_PIECES),
+        let appetite = network.kernel().appetite();
+        let (rows, group) = (window + appetite.pass, window.max(appetite.group));
+        let (rows, group, strip) = match options.low_memory {
+            true => (window, window, NARROW_STRIP),
+            false => (rows, group.min(rows), group.min(rows)),
         };
         Self {
             network,
@@ -110,6 +108,7 @@ impl<'a> Analyzer<'a> {
                 network,
                 PassSize {
                     rows,
+                    group,
                     strip,
                     explain: options.explain,
                 },

@@ -6,7 +6,7 @@ use super::preamble::Preamble;
 use super::tensor::{Offsets, Stage};
 use super::{Blob, Dimensions, FORMAT_VERSION, Part, Shape, Tensor, format_1, format_2, write};
 use crate::Error;
-use crate::numbers::Int8Rows;
+use crate::numbers::{Int8Rows, Rounding};
 
 /// How a blob stores its weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,6 +104,12 @@ impl<'a> Blob<'a> {
                 out[..size_of_val(values)].copy_from_slice(cast_slice(values));
                 continue;
             };
+            // An embedding is a product's input, and is rounded as every input is.
+            let rounding = if tensor.part == Part::Pieces {
+                Rounding::Singles
+            } else {
+                self.rounding()
+            };
             let half = |index| {
                 values
                     .chunks(shape.columns)
@@ -115,8 +121,17 @@ impl<'a> Blob<'a> {
                 .chunks_mut(Int8Rows::row_bytes(shape.columns))
                 .zip(scales.as_chunks_mut().0);
             for (row, (weights, scale)) in (0..shape.halves).flat_map(half).zip(targets) {
-                *scale = Int8Rows::quantize(row, weights);
+                *scale = Int8Rows::quantize(row, rounding, weights);
             }
+        }
+    }
+
+    /// How its matrices are rounded to int8, whether they are yet or not.
+    pub(crate) fn rounding(&self) -> Rounding {
+        if self.version() == FORMAT_VERSION {
+            Rounding::Singles
+        } else {
+            Rounding::Pairs
         }
     }
 

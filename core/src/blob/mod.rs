@@ -33,8 +33,7 @@ use tensor::{Offsets, Stage};
 /// The version of the format that [`Metadata::write`] writes.
 pub const FORMAT_VERSION: u32 = 1;
 
-/// The version that [`Contents::write`] writes. This build reads it, and every earlier one.
-pub const LATEST_FORMAT_VERSION: u32 = 2;
+pub use crate::error::LATEST_FORMAT_VERSION;
 
 /// Each tensor starts this many bytes, or a multiple, from the blob's start. A blob runs from any
 /// address, and fastest from one that is aligned likewise.

@@ -171,7 +171,7 @@ impl Part {
     pub(super) fn stage(self) -> Stage {
         match self as usize {
             ..FIRST_OF_HEAD => Stage::Encoder,
-            ..FIRST_OF_OPINION => Stage::Aspects,
+            FIRST_OF_HEAD..FIRST_OF_OPINION => Stage::Aspects,
             _ => Stage::Opinions,
         }
     }
@@ -216,8 +216,8 @@ impl fmt::Display for Tensor {
         let name = self.part.entry().1;
         match self.part as usize {
             ..FIRST_OF_LAYER => write!(f, "embed.{name}"),
-            ..FIRST_OF_HEAD => write!(f, "layer.{}.{name}", self.layer),
-            ..FIRST_OF_OPINION => write!(f, "head.{name}"),
+            FIRST_OF_LAYER..FIRST_OF_HEAD => write!(f, "layer.{}.{name}", self.layer),
+            FIRST_OF_HEAD..FIRST_OF_OPINION => write!(f, "head.{name}"),
             _ => write!(f, "head.opinion.{name}"),
         }
     }

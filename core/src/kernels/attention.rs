@@ -11,16 +11,12 @@ use super::lines;
 use super::simd::{LANES, Line, Simd, Task, exp, unrolled};
 use crate::numbers::Half;
 
-const LANE_NUMBERS: Line = [
-    0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.,
-];
-
 /// Replaces each query by the values that it attends to.
 pub(crate) struct Attend<'a> {
-    /// Consecutive rows of the sentence: all of them, or some.
+    /// Rows of the sentence: all of them, or some.
     pub(crate) queries: &'a mut [Line],
-    /// The first query's place in the sentence.
-    pub(crate) position: usize,
+    /// Each query's place in the sentence. It may be empty if no slope needs it.
+    pub(crate) positions: &'a [u16],
     pub(crate) keys: &'a [Line],
     pub(crate) values: &'a [Line],
     pub(crate) columns: usize,
@@ -57,8 +53,14 @@ impl Task for Attend<'_> {
 
         for (group, queries) in self.queries.chunks_mut(stride * LANES).enumerate() {
             rows_to_columns(simd, queries, columns);
-            let first = simd.splat((self.position + group * LANES) as f32);
-            let positions = simd.add(first, simd.load(&LANE_NUMBERS));
+            let mut positions = [0.0; LANES];
+            for (lane, &position) in positions
+                .iter_mut()
+                .zip(self.positions.iter().skip(group * LANES))
+            {
+                *lane = position.into();
+            }
+            let positions = simd.load(&positions);
             let mut inverse_totals = [0.0; LANES];
             for (index, slope) in self.slopes.iter().enumerate() {
                 let start = index * head_size;
@@ -199,9 +201,16 @@ impl WeighedValues<'_> {
         first_line: usize,
     ) -> usize {
         let mut sums = [[simd.splat(0.0); LINES]; QUERIES];
-        let mut rest = &self.values[first_line..];
-        for score in self.scores {
-            let (values, weights) = (&rest[..LINES], &score[first_query..][..QUERIES]);
+        assert!(first_line < self.stride && LINES <= self.stride - first_line);
+        for (score, values) in self
+            .scores
+            .iter()
+            .zip(self.values.chunks_exact(self.stride))
+        {
+            let (values, weights) = (
+                &values[first_line..][..LINES],
+                &score[first_query..][..QUERIES],
+            );
             unrolled!(query in ..QUERIES => {
                 let weight = simd.splat(weights[query]);
                 unrolled!(line in ..LINES => {
@@ -209,7 +218,6 @@ impl WeighedValues<'_> {
                     sums[query][line] = simd.mul_add(value, weight, sums[query][line]);
                 });
             });
-            rest = rest.get(self.stride..).unwrap_or_default();
         }
 
         // A call between the loop and the last use of a sum would move them all out of registers.

@@ -7,8 +7,8 @@ use core::arch::x86_64::*;
 use bytemuck::must_cast;
 
 use super::registers::{intrinsics, loads_and_stores};
-use super::simd::{LANES, Line, Quad, Simd, Task};
-use super::x86;
+use super::simd::{LANES, Line, Quad, Simd, Task, Unsigned};
+use super::{Form, Instructions, Operands, x86};
 use crate::numbers::Half;
 
 cpufeatures::new!(cpu, "avx2", "fma", "f16c");
@@ -18,12 +18,12 @@ cpufeatures::new!(vnni, "avxvnni");
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Avx2<const VNNI: bool>(());
 
-impl Avx2<false> {
-    pub(super) fn detect() -> Option<Self> {
+impl Instructions for Avx2<false> {
+    fn detect() -> Option<Self> {
         cpu::get().then_some(Self(()))
     }
 
-    pub(super) fn run(self, task: impl Task) {
+    fn run(self, task: impl Task) {
         #[target_feature(enable = "avx2,fma,f16c")]
         fn enabled(simd: Avx2<false>, task: impl Task) {
             task.run(simd);
@@ -31,20 +31,28 @@ impl Avx2<false> {
         // SAFETY: `self` exists, so `detect` found these features.
         unsafe { enabled(self, task) }
     }
+
+    fn form(self, operands: Operands) -> Form {
+        Form::best::<Self>(operands)
+    }
 }
 
-impl Avx2<true> {
-    pub(super) fn detect() -> Option<Self> {
+impl Instructions for Avx2<true> {
+    fn detect() -> Option<Self> {
         (cpu::get() && vnni::get()).then_some(Self(()))
     }
 
-    pub(super) fn run(self, task: impl Task) {
+    fn run(self, task: impl Task) {
         #[target_feature(enable = "avx2,fma,f16c,avxvnni")]
         fn enabled(simd: Avx2<true>, task: impl Task) {
             task.run(simd);
         }
         // SAFETY: `self` exists, so `detect` found these features.
         unsafe { enabled(self, task) }
+    }
+
+    fn form(self, operands: Operands) -> Form {
+        Form::best::<Self>(operands)
     }
 }
 
@@ -70,7 +78,12 @@ impl<const VNNI: bool> Simd for Avx2<VNNI> {
     const TILE_ROWS: usize = if VNNI { 6 } else { 4 };
     const TILE_LINES: usize = 1;
     const FLOAT_TILE: usize = 4;
-    const UNSIGNED_INPUTS: bool = VNNI;
+    const SPARSE_ROWS: usize = if VNNI { 2 } else { 1 };
+    const UNSIGNED: Unsigned = if VNNI {
+        Unsigned::Always
+    } else {
+        Unsigned::IfPairsFit
+    };
     const INTERLEAVES_ROWS: bool = true;
 
     intrinsics! {
@@ -103,8 +116,7 @@ impl<const VNNI: bool> Simd for Avx2<VNNI> {
             let [low, high] = both!(_mm256_cvtps_epi32, a);
             let [first, second]: [__m128i; 2] = must_cast(_mm256_packs_epi32(low, high));
             // Packing works within each half of a register, which swaps the middle quads.
-            let bytes = _mm_shuffle_epi32::<0b11_01_10_00>(_mm_packs_epi16(first, second));
-            must_cast(_mm_xor_si128(bytes, _mm_set1_epi8(if VNNI { i8::MIN } else { 0 })))
+            must_cast(_mm_shuffle_epi32::<0b11_01_10_00>(_mm_packs_epi16(first, second)))
         }
 
         fn load_weights(weights: &[Quad; LANES]) -> (Integers, Integers) {
@@ -113,16 +125,17 @@ impl<const VNNI: bool> Simd for Avx2<VNNI> {
         }
 
         fn dot(sums: Integers, inputs: __m256i, weights: (Integers, Integers)) -> Integers {
+            // Moving the weights' signs to the inputs keeps both sides within 127, so that a pair of
+            // products always fits.
             let (weights, magnitudes) = weights;
-            if VNNI {
-                return both!(_mm256_dpbusd_avx_epi32, sums, [inputs; 2], weights);
+            add_products(sums, magnitudes, both!(_mm256_sign_epi8, [inputs; 2], weights))
+        }
+
+        fn dot_unsigned(sums: Integers, inputs: __m256i, weights: (Integers, Integers)) -> Integers {
+            match VNNI {
+                true => both!(_mm256_dpbusd_avx_epi32, sums, [inputs; 2], weights.0),
+                false => add_products(sums, [inputs; 2], weights.0),
             }
-            // `vpmaddubsw` wants one side unsigned, and saturates. Moving the weights' signs to the
-            // inputs keeps both sides within 127, so that a pair of products always fits.
-            let signed = both!(_mm256_sign_epi8, [inputs; 2], weights);
-            let pairs = both!(_mm256_maddubs_epi16, magnitudes, signed);
-            let quads = both!(_mm256_madd_epi16, pairs, [_mm256_set1_epi16(1); 2]);
-            both!(_mm256_add_epi32, sums, quads)
         }
 
         fn transpose(square: [Floats; LANES]) -> [Floats; LANES] {
@@ -142,6 +155,15 @@ impl<const VNNI: bool> Simd for Avx2<VNNI> {
     }
 
     loads_and_stores!();
+}
+
+/// Each sum of two products saturates at sixteen bits.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn add_products(sums: Integers, unsigned: Integers, signed: Integers) -> Integers {
+    let pairs = both!(_mm256_maddubs_epi16, unsigned, signed);
+    let quads = both!(_mm256_madd_epi16, pairs, [_mm256_set1_epi16(1); 2]);
+    both!(_mm256_add_epi32, sums, quads)
 }
 
 #[inline]

@@ -7,12 +7,13 @@ use core::arch::x86_64::*;
 use bytemuck::must_cast;
 
 use super::registers::{intrinsics, loads_and_stores};
-use super::simd::{LANES, Line, Quad, Simd, Task};
-use super::x86;
+use super::simd::{LANES, Line, Quad, Simd, Task, Unsigned};
+use super::{Form, Instructions, Operands, x86};
 use crate::numbers::Half;
 
 cpufeatures::new!(
     cpu,
+    "popcnt",
     "avx2",
     "fma",
     "f16c",
@@ -22,22 +23,26 @@ cpufeatures::new!(
     "avx512vnni"
 );
 
-/// Only [`Avx512Vnni::detect`] makes one.
+/// Only `detect` makes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Avx512Vnni(());
 
-impl Avx512Vnni {
-    pub(super) fn detect() -> Option<Self> {
+impl Instructions for Avx512Vnni {
+    fn detect() -> Option<Self> {
         cpu::get().then_some(Self(()))
     }
 
-    pub(super) fn run(self, task: impl Task) {
-        #[target_feature(enable = "avx2,fma,f16c,avx512f,avx512bw,avx512vl,avx512vnni")]
+    fn run(self, task: impl Task) {
+        #[target_feature(enable = "popcnt,avx2,fma,f16c,avx512f,avx512bw,avx512vl,avx512vnni")]
         fn enabled(simd: Avx512Vnni, task: impl Task) {
             task.run(simd);
         }
         // SAFETY: `self` exists, so `detect` found these features.
         unsafe { enabled(self, task) }
+    }
+
+    fn form(self, operands: Operands) -> Form {
+        Form::best::<Self>(operands)
     }
 }
 
@@ -51,7 +56,8 @@ impl Simd for Avx512Vnni {
     const TILE_ROWS: usize = 6;
     const TILE_LINES: usize = 4;
     const FLOAT_TILE: usize = 8;
-    const UNSIGNED_INPUTS: bool = true;
+    const SPARSE_ROWS: usize = 2;
+    const UNSIGNED: Unsigned = Unsigned::Always;
     const INTERLEAVES_ROWS: bool = true;
 
     intrinsics! {
@@ -76,8 +82,27 @@ impl Simd for Avx512Vnni {
         }
 
         fn quantize(a: __m512) -> [i8; LANES] {
-            let bytes = _mm512_cvtepi32_epi8(_mm512_cvtps_epi32(a));
-            must_cast(_mm_xor_si128(bytes, _mm_set1_epi8(i8::MIN)))
+            must_cast(_mm512_cvtepi32_epi8(_mm512_cvtps_epi32(a)))
+        }
+
+        fn quantize_four(four: [__m512; 4], offset: i8) -> [[i8; LANES]; 4] {
+            let low = _mm512_packs_epi32(_mm512_cvtps_epi32(four[0]), _mm512_cvtps_epi32(four[1]));
+            let high = _mm512_packs_epi32(_mm512_cvtps_epi32(four[2]), _mm512_cvtps_epi32(four[3]));
+            // Packing works within each quarter of a register, which transposes the quads.
+            let order = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+            let bytes = _mm512_permutexvar_epi32(order, _mm512_packs_epi16(low, high));
+            must_cast(_mm512_xor_si512(bytes, _mm512_set1_epi8(offset)))
+        }
+
+        fn keep_nonzero(row: &mut [Quad], places: &mut [u16], first: usize, kept: usize) -> usize {
+            let quads: __m512i = must_cast(row[first..].as_chunks::<LANES>().0[0]);
+            let wanted = _mm512_test_epi32_mask(quads, quads);
+            let lanes = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+            let own = _mm512_add_epi32(lanes, _mm512_set1_epi32(first as i32));
+            row[kept..].as_chunks_mut::<LANES>().0[0] = must_cast(_mm512_mask_compress_epi32(quads, wanted, quads));
+            places[kept..].as_chunks_mut::<LANES>().0[0] =
+                must_cast(_mm512_cvtepi32_epi16(_mm512_mask_compress_epi32(own, wanted, own)));
+            kept + wanted.count_ones() as usize
         }
 
         fn dot(sums: __m512i, inputs: __m512i, weights: __m512i) -> __m512i {

@@ -7,10 +7,10 @@ use core::mem::MaybeUninit;
 
 use bytemuck::must_cast;
 
-use super::in_place::{Loops, ROWS, Sums, Tile};
+use super::in_place::{Entries, InPlaceTask, Loops, ROWS, SPARSE_OUTPUTS, Sums, Tile};
 use super::portable::Portable;
 use super::simd::Task;
-use super::{LANES, Line, QuantizedLine};
+use super::{Instructions, LANES, Line, QuantizedLine};
 use crate::numbers::Half;
 
 /// One instruction loads these into sixteen registers.
@@ -19,14 +19,18 @@ pub(super) static ZEROS: Line = [0.0; LANES];
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Dsp;
 
-impl Dsp {
+impl Instructions for Dsp {
     /// This file is built only for CPUs that have the instructions.
-    pub(super) fn detect() -> Option<Self> {
+    fn detect() -> Option<Self> {
         Some(Self)
     }
 
-    pub(super) fn run(self, task: impl Task) {
+    fn run(self, task: impl Task) {
         Portable.run(task);
+    }
+
+    fn run_in_place(self, task: impl InPlaceTask) {
+        task.run_in_place(self);
     }
 }
 
@@ -61,6 +65,15 @@ pub(super) fn assert_whole_rows(tiles: &[Tile], weights: &[QuantizedLine]) {
     assert!(
         (1..=LANES * tiles.len()).contains(&weights.len())
             && weights.len().is_multiple_of(tiles.len())
+    );
+}
+
+/// Checks what every `sparse_dots` relies on: whole rounds of entries, and a whole row for each output.
+#[inline(always)]
+pub(super) fn assert_sparse<L: Loops>(entries: &Entries<'_>, weights: &[QuantizedLine]) {
+    assert!(
+        entries.all().len().is_multiple_of(L::SPARSE_ROUND)
+            && size_of_val(weights) == SPARSE_OUTPUTS * entries.columns()
     );
 }
 
@@ -119,6 +132,8 @@ fn even_and_odd(quad: u32) -> (u32, u32) {
 }
 
 impl Loops for Dsp {
+    const SPARSE_ROUND: usize = 2;
+
     /// For each quad, the four rows' even pairs and then their odd pairs, so that one `ldm` feeds
     /// four `smlad`s.
     #[inline(always)]
@@ -172,6 +187,42 @@ impl Loops for Dsp {
                 out("r8") _, out("r10") _, out("r11") _,
             );
         }
+    }
+
+    #[inline(always)]
+    fn sparse_dots(
+        self,
+        entries: &Entries<'_>,
+        weights: &[QuantizedLine],
+    ) -> [i32; SPARSE_OUTPUTS] {
+        /// An entry's column is the lower half of its word, and its value the upper.
+        macro_rules! entry {
+            () => {
+                "ldr r8, [r12], #4\n uxtah r9, r4, r8\n\
+                 ldrsb r10, [r9]\n smlabt r0, r10, r8, r0\n\
+                 ldrsb r10, [r9, r5]\n smlabt r1, r10, r8, r1\n\
+                 ldrsb r10, [r9, r5, lsl #1]\n smlabt r2, r10, r8, r2\n\
+                 ldrsb r10, [r9, r11]\n smlabt r3, r10, r8, r3"
+            };
+        }
+        assert_sparse::<Self>(entries, weights);
+        let (all, mut sums) = (entries.all().as_ptr_range(), [0; SPARSE_OUTPUTS]);
+        // SAFETY: it reads the entries, at least one round of them, and the byte at each one's column in
+        // the four rows of `weights`. `Entries` keeps the columns within a row.
+        unsafe {
+            asm!(
+                "2:", entry!(), entry!(), "cmp r12, lr", "bne 2b",
+                inout("r0") sums[0], inout("r1") sums[1], inout("r2") sums[2], inout("r3") sums[3],
+                in("r4") weights.as_ptr(),
+                in("r5") entries.columns(),
+                in("r11") 3 * entries.columns(),
+                inout("r12") all.start => _,
+                in("lr") all.end,
+                out("r8") _, out("r9") _, out("r10") _,
+                options(pure, readonly, nostack),
+            );
+        }
+        sums
     }
 
     #[inline(always)]

@@ -18,7 +18,23 @@ pub(super) fn weighted_sums<S: Simd, const N: usize>(
         *row = &scalars.values[start..][..lines.len()];
     }
     let mut sums = [simd.splat(0.0); N];
-    for column in 0..lines.len() {
+    // Eight at a time, each scalar lies at a fixed offset, and its load costs nothing extra.
+    let (eights, rest) = if S::INTERLEAVES_ROWS {
+        lines.as_chunks::<8>()
+    } else {
+        (&[][..], lines)
+    };
+    let mut runs = [&[[0.0; 8]][..0]; N];
+    unrolled!(index in ..N => { runs[index] = &rows[index].as_chunks().0[..eights.len()]; });
+    for (eight, lines) in eights.iter().enumerate() {
+        unrolled!(column in ..8 => {
+            let line = simd.load(&lines[column]);
+            for index in 0..N {
+                sums[index] = simd.mul_add(simd.splat(runs[index][eight][column]), line, sums[index]);
+            }
+        });
+    }
+    for column in lines.len() - rest.len()..lines.len() {
         let line = simd.load(&lines[column]);
         for index in 0..N {
             sums[index] = simd.mul_add(simd.splat(rows[index][column]), line, sums[index]);

@@ -4,27 +4,33 @@
 
 use core::mem::MaybeUninit;
 
-use super::dsp::{ZEROS, assert_strided, assert_whole_rows, float_asm, four_times};
-use super::in_place::{Loops, Sums, Tile};
+use super::dsp::{ZEROS, assert_sparse, assert_strided, assert_whole_rows, float_asm, four_times};
+use super::in_place::{Entries, InPlaceTask, Loops, SPARSE_OUTPUTS, Sums, Tile};
 use super::portable::Portable;
 use super::simd::Task;
-use super::{Line, QuantizedLine};
+use super::{Instructions, Line, QuantizedLine};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Helium;
 
-impl Helium {
+impl Instructions for Helium {
     /// This file is built only for CPUs that have the instructions.
-    pub(super) fn detect() -> Option<Self> {
+    fn detect() -> Option<Self> {
         Some(Self)
     }
 
-    pub(super) fn run(self, task: impl Task) {
+    fn run(self, task: impl Task) {
         Portable.run(task);
+    }
+
+    fn run_in_place(self, task: impl InPlaceTask) {
+        task.run_in_place(self);
     }
 }
 
 impl Loops for Helium {
+    const SPARSE_ROUND: usize = 8;
+
     #[inline(always)]
     fn largest(self, row: &[Line]) -> f32 {
         assert!(!row.is_empty());
@@ -104,6 +110,38 @@ impl Loops for Helium {
                 out("r0") _, out("r2") _, out("r4") _, out("r8") _, out("lr") _,
             );
         }
+    }
+
+    #[inline(always)]
+    fn sparse_dots(
+        self,
+        entries: &Entries<'_>,
+        weights: &[QuantizedLine],
+    ) -> [i32; SPARSE_OUTPUTS] {
+        assert_sparse::<Self>(entries, weights);
+        let (row, mut sums) = (
+            |output| weights.as_flattened()[output * entries.columns()..].as_ptr(),
+            [0; SPARSE_OUTPUTS],
+        );
+        // SAFETY: it reads the entries, which are word-aligned and at least one round, and the byte at each
+        // one's column in the four rows of `weights`. `Entries` keeps the columns within a row.
+        unsafe {
+            float_asm!(
+                "dls lr, lr",
+                "2:",
+                "vld20.16 {{q0, q1}}, [{entry}]", "vld21.16 {{q0, q1}}, [{entry}]!",
+                "vldrb.s16 q2, [{first}, q0]", "vmlava.s16 r0, q2, q1",
+                "vldrb.s16 q3, [{second}, q0]", "vmlava.s16 r2, q3, q1",
+                "vldrb.s16 q2, [{third}, q0]", "vmlava.s16 r4, q2, q1",
+                "vldrb.s16 q3, [{fourth}, q0]", "vmlava.s16 r8, q3, q1",
+                "le lr, 2b",
+                entry = inout(reg) entries.all().as_ptr() => _,
+                first = in(reg) row(0), second = in(reg) row(1), third = in(reg) row(2), fourth = in(reg) row(3),
+                inout("lr") entries.all().len() / Self::SPARSE_ROUND => _,
+                inout("r0") sums[0], inout("r2") sums[1], inout("r4") sums[2], inout("r8") sums[3],
+            );
+        }
+        sums
     }
 
     #[inline(always)]

@@ -1,16 +1,19 @@
-//! The arithmetic, written once over [`simd::Simd`] and compiled for each instruction set.
+//! The arithmetic, written over [`simd::Simd`] and compiled for each instruction set.
 //!
 //! Activations are rows of whole [`Line`]s, one row a token, and the lanes past a row's last
 //! column are always zero. No operation lets a row's result depend on the rows of another
 //! sentence, or on where in a tile it fell.
 //!
-//! To add an instruction set, implement `Simd` in a new file and list it in `kernels!` below.
+//! To add an instruction set, implement `Simd` and `Instructions` in a new file, and list it in
+//! `kernels!`.
 
 #![allow(
     clippy::needless_range_loop,
     reason = "indexing arrays of one length in step is what keeps them in registers"
 )]
 
+#[cfg(target_arch = "x86_64")]
+mod amx;
 mod attention;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -24,6 +27,7 @@ mod float;
 mod helium;
 pub(crate) mod in_place;
 mod int8;
+mod kernel;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 mod peak;
@@ -48,11 +52,15 @@ pub(crate) use attention::Attend;
 pub(crate) use elementwise::{AddHalves, Gate, Mix, Normalize, Prefetch, Softmax};
 pub(crate) use float::MultiplyF16;
 pub(crate) use in_place::MultiplyInPlace;
-pub(crate) use int8::{MultiplyInt8, Pack, Quantize, QuantizedLine};
+pub(crate) use int8::{
+    Compact, Form, MultiplyInt8, Operands, Pack, Quantize, QuantizedLine, packed_lines, repack,
+};
+use kernel::Instructions;
+pub use kernel::Kernel;
 pub(crate) use simd::{LANES, Line};
 
 use crate::numbers::Half;
-use simd::{Simd, Task};
+use simd::Simd;
 
 /// The lines in a row of this many columns.
 pub(crate) const fn lines(columns: usize) -> usize {
@@ -129,90 +137,5 @@ impl Exit {
         for line in 0..N {
             out[line] = simd.store(results[line]);
         }
-    }
-}
-
-/// The arithmetic for one instruction set. Holding a kernel proves that this CPU can run it.
-///
-/// ```
-/// use tagtone_core::Kernel;
-///
-/// assert_eq!(Kernel::available().next(), Some(Kernel::best()));
-/// assert_eq!(Kernel::named("portable"), Some(Kernel::PORTABLE));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Kernel(InstructionSet);
-
-/// Lists the instruction sets, fastest first, each with the targets that it is built for.
-macro_rules! kernels {
-    ($(#[$target:meta] $name:literal => $variant:ident($proof:ty),)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        enum InstructionSet {
-            $(#[$target] $variant($proof),)*
-        }
-
-        impl Kernel {
-            /// Every kernel's name, fastest first, whether or not this CPU can run it.
-            pub const NAMES: &'static [&'static str] = &[$($name),*];
-
-            /// The kernel of this name, if there is one and this CPU can run it.
-            pub fn named(name: &str) -> Option<Self> {
-                match name {
-                    $(#[$target] $name => <$proof>::detect().map(InstructionSet::$variant),)*
-                    _ => None,
-                }
-                .map(Self)
-            }
-
-            /// One of [`Kernel::NAMES`].
-            pub fn name(self) -> &'static str {
-                match self.0 {
-                    $(#[$target] InstructionSet::$variant(_) => $name,)*
-                }
-            }
-
-            pub(crate) fn run(self, task: impl Task) {
-                match self.0 {
-                    $(#[$target] InstructionSet::$variant(proof) => proof.run(task),)*
-                }
-            }
-        }
-    };
-}
-
-kernels! {
-    #[cfg(target_arch = "x86_64")] "avx512-vnni" => Avx512Vnni(avx512::Avx512Vnni),
-    #[cfg(target_arch = "x86_64")] "avx-vnni" => AvxVnni(avx2::Avx2<true>),
-    #[cfg(target_arch = "x86_64")] "avx2" => Avx2(avx2::Avx2<false>),
-    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))] "neon-dot" => NeonDot(neon::Neon<true>),
-    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))] "neon" => Neon(neon::Neon<false>),
-    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))] "simd128" => Simd128(simd128::Simd128),
-    #[cfg(cortex_m_helium)] "helium" => Helium(helium::Helium),
-    #[cfg(cortex_m_dsp)] "dsp" => Dsp(dsp::Dsp),
-    #[cfg(true)] "portable" => Portable(portable::Portable),
-}
-
-impl Kernel {
-    /// The kernel that runs on any CPU.
-    pub const PORTABLE: Self = Self(InstructionSet::Portable(portable::Portable));
-
-    /// The kernels that this CPU can run, fastest first.
-    pub fn available() -> impl Iterator<Item = Self> {
-        Self::NAMES.iter().filter_map(|name| Self::named(name))
-    }
-
-    /// The fastest kernel that this CPU can run.
-    pub fn best() -> Self {
-        Self::available().next().unwrap_or(Self::PORTABLE)
-    }
-
-    /// For benchmarks: does at least this many int8 multiply-adds as fast as the kernel can, and
-    /// gives their true number.
-    #[doc(hidden)]
-    pub fn spin(self, mut multiply_adds: u64) -> u64 {
-        self.run(peak::Peak {
-            multiply_adds: &mut multiply_adds,
-        });
-        multiply_adds
     }
 }

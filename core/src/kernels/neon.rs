@@ -7,6 +7,7 @@ use core::arch::asm;
 
 use bytemuck::must_cast;
 
+use super::Instructions;
 use super::quarters::{self, each};
 use super::registers::{intrinsics, loads_and_stores};
 use super::simd::{LANES, Line, Quad, Simd, Task};
@@ -18,23 +19,23 @@ cpufeatures::new!(dot_product, "dotprod");
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Neon<const SDOT: bool>(());
 
-impl Neon<false> {
-    pub(super) fn detect() -> Option<Self> {
+impl Instructions for Neon<false> {
+    fn detect() -> Option<Self> {
         Some(Self(()))
     }
 
     #[inline(never)]
-    pub(super) fn run(self, task: impl Task) {
+    fn run(self, task: impl Task) {
         task.run(self);
     }
 }
 
-impl Neon<true> {
-    pub(super) fn detect() -> Option<Self> {
+impl Instructions for Neon<true> {
+    fn detect() -> Option<Self> {
         dot_product::get().then_some(Self(()))
     }
 
-    pub(super) fn run(self, task: impl Task) {
+    fn run(self, task: impl Task) {
         #[target_feature(enable = "dotprod")]
         fn enabled(simd: Neon<true>, task: impl Task) {
             task.run(simd);
@@ -59,7 +60,7 @@ impl<const SDOT: bool> Simd for Neon<SDOT> {
     const TILE_ROWS: usize = if SDOT { 6 } else { 4 };
     const TILE_LINES: usize = 1;
     const FLOAT_TILE: usize = 4;
-    const UNSIGNED_INPUTS: bool = false;
+    const SPARSE_ROWS: usize = if SDOT { 2 } else { 1 };
     const INTERLEAVES_ROWS: bool = true;
 
     intrinsics! {

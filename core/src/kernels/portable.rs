@@ -2,19 +2,20 @@
 
 use core::array::from_fn;
 
+use super::Instructions;
 use super::simd::{LANES, Line, Quad, ROUNDER, Simd, Task};
 use crate::numbers::Half;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Portable;
 
-impl Portable {
-    pub(super) fn detect() -> Option<Self> {
+impl Instructions for Portable {
+    fn detect() -> Option<Self> {
         Some(Self)
     }
 
     #[inline(never)]
-    pub(super) fn run(self, task: impl Task) {
+    fn run(self, task: impl Task) {
         task.run(self);
     }
 }
@@ -42,17 +43,30 @@ fn larger(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
 
+/// The even bytes of sixteen quads, and their odd ones. Most CPUs have an instruction that multiplies
+/// such numbers and adds each two, and the compiler finds it.
+type Pairs = [[i16; 2 * LANES]; 2];
+
+#[inline(always)]
+fn even_and_odd(quads: &[Quad; LANES]) -> Pairs {
+    let pairs: &[[u8; 2]; 2 * LANES] = bytemuck::must_cast_ref(quads);
+    let mut widened = [[0; 2 * LANES]; 2];
+    for (index, pair) in pairs.iter().enumerate() {
+        let both = i16::from_le_bytes(*pair);
+        (widened[0][index], widened[1][index]) = (both << 8 >> 8, both >> 8);
+    }
+    widened
+}
+
 impl Simd for Portable {
     type Floats = Line;
     type Sums = [i32; LANES];
-    /// By input, then by output, so that `dot` is four products of whole vectors.
-    type Weights = [[i16; LANES]; 4];
-    type Inputs = Quad;
+    type Weights = Pairs;
+    type Inputs = Pairs;
 
     const TILE_ROWS: usize = 4;
     const TILE_LINES: usize = 1;
     const FLOAT_TILE: usize = 4;
-    const UNSIGNED_INPUTS: bool = false;
 
     #[inline(always)]
     fn splat(self, value: f32) -> Line {
@@ -151,21 +165,24 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn load_weights(self, weights: &[Quad; LANES]) -> Self::Weights {
-        from_fn(|input| from_fn(|lane| weights[lane][input].into()))
+        even_and_odd(weights)
     }
 
     #[inline(always)]
-    fn load_inputs(self, inputs: Quad) -> Quad {
-        inputs
+    fn load_inputs(self, inputs: Quad) -> Pairs {
+        even_and_odd(&[inputs; LANES])
     }
 
     #[inline(always)]
-    fn dot(self, mut sums: Self::Sums, inputs: Quad, weights: Self::Weights) -> Self::Sums {
-        for (lane, sum) in sums.iter_mut().enumerate() {
-            // Two products of numbers within ±127 fit 16 bits.
-            let product = |input: usize| i16::from(inputs[input]) * weights[input][lane];
-            let pair = |input| i32::from(product(input).wrapping_add(product(input + 1)));
-            *sum = sum.wrapping_add(pair(0) + pair(2));
+    fn dot(self, mut sums: Self::Sums, inputs: Pairs, weights: Pairs) -> Self::Sums {
+        for half in 0..2 {
+            let mut products = [0; 2 * LANES];
+            for index in 0..2 * LANES {
+                products[index] = i32::from(inputs[half][index]) * i32::from(weights[half][index]);
+            }
+            for lane in 0..LANES {
+                sums[lane] = sums[lane].wrapping_add(products[2 * lane] + products[2 * lane + 1]);
+            }
         }
         sums
     }

@@ -1,5 +1,7 @@
 //! The vector trait over which every kernel's arithmetic is written once.
 
+use core::ops::Range;
+
 use crate::numbers::Half;
 pub(super) use crate::numbers::ROUNDER;
 
@@ -12,6 +14,36 @@ pub(crate) type Line = [f32; LANES];
 
 /// Four consecutive int8 inputs, or the four weights of one output that multiply them.
 pub(crate) type Quad = [i8; 4];
+
+/// `for index in 0..count`, written out, for a constant count of at most 8. An array of vectors
+/// stays in registers only if every index into it is a constant, and the compiler does not unroll
+/// long bodies by itself.
+macro_rules! unrolled {
+    ($index:ident in ..$count:expr => $body:block) => {
+        unrolled!($index, $count, $body, 0 1 2 3 4 5 6 7)
+    };
+    ($index:ident, $count:expr, $body:block, $($number:literal)*) => {{$(
+        if const { $number < $count } {
+            let $index = const { if $number < $count { $number } else { 0 } };
+            $body
+        }
+    )*}};
+}
+
+pub(super) use unrolled;
+
+/// When an instruction set multiplies faster by reading its inputs as unsigned.
+#[derive(Clone, Copy)]
+#[cfg_attr(
+    not(target_arch = "x86_64"),
+    expect(dead_code, reason = "only x86 does")
+)]
+pub(crate) enum Unsigned {
+    Never,
+    /// Its sums of two products saturate at sixteen bits.
+    IfPairsFit,
+    Always,
+}
 
 /// Vector operations. A value of the implementing type proves that the CPU has them.
 ///
@@ -33,8 +65,9 @@ pub(crate) trait Simd: Copy {
     const TILE_LINES: usize;
     /// How many `Floats` to accumulate at once in a product of floats: 4 or 8.
     const FLOAT_TILE: usize;
-    /// Whether `quantize` adds 128 to each byte, for a `dot` that reads its inputs as unsigned.
-    const UNSIGNED_INPUTS: bool;
+    /// The rows that a sparse product runs at once, to hide the time that `dot` takes: 1 or 2.
+    const SPARSE_ROWS: usize = 1;
+    const UNSIGNED: Unsigned = Unsigned::Never;
     /// Whether several rows should take turns, so that none waits on its own last step. It pays on
     /// a deep pipeline, and is only more code elsewhere.
     const INTERLEAVES_ROWS: bool = false;
@@ -66,35 +99,70 @@ pub(crate) trait Simd: Copy {
     fn load_sums(self, sums: &[i32; LANES]) -> Self::Sums;
     fn load_weights(self, weights: &[Quad; LANES]) -> Self::Weights;
     fn load_inputs(self, inputs: Quad) -> Self::Inputs;
-    /// Adds each output's four products to its sum, exactly.
+    /// Adds each output's four products to its sum, exactly. [`Unsigned::Always`] has no signed form.
     fn dot(self, sums: Self::Sums, inputs: Self::Inputs, weights: Self::Weights) -> Self::Sums;
     fn to_floats(self, sums: Self::Sums) -> Self::Floats;
+
+    /// Four lines at once, with `offset` XORed into each byte.
+    #[inline(always)]
+    fn quantize_four(self, four: [Self::Floats; 4], offset: i8) -> [[i8; LANES]; 4] {
+        let mut bytes = [[0; LANES]; 4];
+        unrolled!(line in ..4 => { bytes[line] = self.quantize(four[line]); });
+        for byte in bytes.as_flattened_mut() {
+            *byte ^= offset;
+        }
+        bytes
+    }
+
+    /// Like `dot`, for inputs from 0 to 127, or to 255 as far as [`Simd::UNSIGNED`] allows.
+    #[inline(always)]
+    fn dot_unsigned(
+        self,
+        sums: Self::Sums,
+        inputs: Self::Inputs,
+        weights: Self::Weights,
+    ) -> Self::Sums {
+        self.dot(sums, inputs, weights)
+    }
+
+    /// [`keep_nonzero`] for the sixteen quads from `first` on.
+    #[inline(always)]
+    fn keep_nonzero(
+        self,
+        row: &mut [Quad],
+        places: &mut [u16],
+        first: usize,
+        kept: usize,
+    ) -> usize {
+        keep_nonzero(row, places, first..first + LANES, kept)
+    }
 
     /// Hints that a line will soon be read. Any address will do.
     #[inline(always)]
     fn prefetch(self, _address: *const Line) {}
 }
 
-/// `for index in 0..count`, written out, for a constant count of at most 8. An array of vectors
-/// stays in registers only if every index into it is a constant, and the compiler does not unroll
-/// long bodies by itself.
-macro_rules! unrolled {
-    ($index:ident in ..$count:expr => $body:block) => {
-        unrolled!($index, $count, $body, 0 1 2 3 4 5 6 7)
-    };
-    ($index:ident, $count:expr, $body:block, $($number:literal)*) => {{$(
-        if const { $number < $count } {
-            let $index = const { if $number < $count { $number } else { 0 } };
-            $body
-        }
-    )*}};
-}
-
-pub(super) use unrolled;
-
 /// A piece of work that any instruction set can do.
 pub(crate) trait Task {
     fn run<S: Simd>(self, simd: S);
+}
+
+/// Adds some of a row's quads to the `kept` ones at its front, unless they are zero, and gives the new
+/// number. It may leave anything between those and the end of `quads`.
+#[inline(always)]
+pub(super) fn keep_nonzero(
+    row: &mut [Quad],
+    places: &mut [u16],
+    quads: Range<usize>,
+    mut kept: usize,
+) -> usize {
+    for place in quads {
+        // Writing always costs less than a branch that cannot be foreseen.
+        let quad = row[place];
+        (row[kept], places[kept]) = (quad, place as u16);
+        kept += usize::from(quad != [0; 4]);
+    }
+    kept
 }
 
 /// The `line`th sixteen of `halves`, with zeros past their end.

@@ -6,6 +6,7 @@ use core::arch::wasm32::*;
 
 use bytemuck::must_cast;
 
+use super::Instructions;
 use super::quarters::{self, each};
 use super::registers::{intrinsics, loads_and_stores};
 use super::simd::{LANES, Line, Quad, ROUNDER, Simd, Task};
@@ -15,13 +16,13 @@ use crate::numbers::Half;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Simd128;
 
-impl Simd128 {
-    pub(super) fn detect() -> Option<Self> {
+impl Instructions for Simd128 {
+    fn detect() -> Option<Self> {
         Some(Self)
     }
 
     #[inline(never)]
-    pub(super) fn run(self, task: impl Task) {
+    fn run(self, task: impl Task) {
         task.run(self);
     }
 }
@@ -40,7 +41,6 @@ impl Simd for Simd128 {
     const TILE_ROWS: usize = 4;
     const TILE_LINES: usize = 1;
     const FLOAT_TILE: usize = 4;
-    const UNSIGNED_INPUTS: bool = false;
 
     intrinsics! {
         fn splat(value: f32) -> Vector { [f32x4_splat(value); 4] }

@@ -6,11 +6,14 @@ use std::{format, vec};
 
 use fastrand::Rng;
 
+use super::int8::tiled::{PlainTiles, STEP_LINES, Tiled};
 use super::*;
+use crate::numbers::{Int8Rows, Rounding};
 
-const COLUMNS: [usize; 7] = [1, 5, 16, 17, 48, 70, 131];
+const COLUMNS: [usize; 7] = [1, 5, 16, 17, 64, 70, 181];
 
 fn for_each_kernel(test: impl Fn(Kernel, &mut Rng)) {
+    Kernel::request_amx();
     Kernel::available().for_each(|kernel| test(kernel, &mut Rng::with_seed(7)));
 }
 
@@ -83,37 +86,84 @@ fn through_int8(row: impl Iterator<Item = f32> + Clone) -> Vec<f64> {
         .collect()
 }
 
-fn multiply_int8(kernel: Kernel, rows: &Rows, matrix: Matrix<'_>, exit: Exit, out: &mut Rows) {
-    let mut packed = vec![[f32::NAN; LANES]; Pack::lines(&matrix)];
+fn pack(kernel: Kernel, matrix: Matrix<'_>, rounding: Rounding) -> Vec<Line> {
+    let mut packed = vec![[f32::NAN; LANES]; packed_lines(matrix.inputs, matrix.outputs)];
     kernel.run(Pack {
         matrix,
+        rounding,
         packed: &mut packed,
     });
-    let quantized = &mut vec![[0; LANES]; rows.lines.len()];
-    let scales = &mut vec![0.0; rows.lines.len() / lines(rows.columns)];
+    packed
+}
+
+fn multiply_int8(kernel: Kernel, rows: &Rows, matrix: Matrix<'_>, exit: Exit, out: &mut Rows) {
+    let form = kernel.form(Operands {
+        columns: rows.columns,
+        is_rectified: false,
+        pairs_fit: false,
+    });
+    let packed = pack(kernel, matrix, Rounding::Singles);
+    multiply_packed(kernel, form, rows, &packed, exit, out, |product| {
+        kernel.multiply(product)
+    });
+}
+
+fn multiply_packed(
+    kernel: Kernel,
+    form: Form,
+    rows: &Rows,
+    packed: &[Line],
+    exit: Exit,
+    out: &mut Rows,
+    multiply: impl Fn(MultiplyInt8<'_>),
+) {
+    let (columns, count) = (rows.columns, rows.lines.len() / lines(rows.columns));
+    let quantized = &mut vec![[-1; LANES]; count.next_multiple_of(LANES) * lines(columns)];
+    let (scales, places) = (
+        &mut vec![0.0; count],
+        &mut vec![u16::MAX; count * Compact::places(columns)],
+    );
     kernel.run(Quantize {
         rows: &rows.lines,
-        columns: rows.columns,
+        columns,
+        is_offset: form == Form::Offset,
         quantized,
         scales,
     });
-    let Matrix {
-        inputs, outputs, ..
-    } = matrix;
-    let out = &mut out.lines;
-    kernel.run(MultiplyInt8 {
+    if form == Form::Sparse {
+        kernel.run(Compact {
+            quantized: &mut quantized[..rows.lines.len()],
+            columns,
+            places,
+        });
+    }
+    multiply(MultiplyInt8 {
+        form,
         quantized,
+        places,
         scales,
-        packed: &packed,
+        packed,
+        inputs: columns,
+        outputs: out.columns,
+        exit,
+        out: &mut out.lines,
+    });
+}
+
+fn matrix_of(weights: &[Half], inputs: usize) -> Matrix<'_> {
+    let outputs = weights.len() / inputs;
+    Matrix {
+        weights,
+        stride: inputs,
+        bias: &weights[..outputs],
         inputs,
         outputs,
-        exit,
-        out,
-    });
+    }
 }
 
 #[test]
 fn kernels_that_this_cpu_lacks_are_reported() {
+    assert_eq!(Kernel::request_amx(), Kernel::named("amx").is_some());
     for &name in Kernel::NAMES {
         match Kernel::named(name) {
             Some(kernel) => assert_eq!(kernel.name(), name),
@@ -256,24 +306,99 @@ fn arm_and_webassembly_do_not_fall_to_the_portable_kernel() {
 }
 
 #[test]
-fn every_kernel_packs_the_same_bytes() {
+fn every_kernel_packs_the_same_bytes_as_an_int8_blob_gives() {
     let weights = halves(&mut Rng::with_seed(1), 70 * 37);
-    let matrix = Matrix {
-        weights: &weights,
-        stride: 37,
-        bias: &weights[..70],
-        inputs: 37,
-        outputs: 70,
-    };
-    let pack = |kernel: Kernel| {
-        let mut packed = vec![[0.0; LANES]; Pack::lines(&matrix)];
-        kernel.run(Pack {
-            matrix,
-            packed: &mut packed,
+    let matrix = matrix_of(&weights, 37);
+    for rounding in [Rounding::Singles, Rounding::Pairs] {
+        let mut rounded = vec![[0; LANES]; 70 * lines(37)];
+        let rows = weights.chunks(37).zip(rounded.chunks_mut(lines(37)));
+        let scales = Vec::from_iter(
+            rows.map(|(row, out)| Int8Rows::quantize(row, rounding, out.as_flattened_mut())),
+        );
+        let mut expected = vec![[f32::NAN; LANES]; packed_lines(37, 70)];
+        repack(
+            Int8Rows {
+                weights: &rounded,
+                scales: &scales,
+                columns: 37,
+            },
+            matrix.bias,
+            &mut expected,
+        );
+        for_each_kernel(|kernel, _| {
+            let found = pack(kernel, matrix, rounding);
+            // The scales of the lanes that have no output multiply only zeros.
+            let last_scales = (lines(70) - 1) * found.len() / lines(70);
+            for (line, (found, expected)) in found.iter().zip(&expected).enumerate() {
+                let lanes = if line == last_scales {
+                    70 % LANES
+                } else {
+                    LANES
+                };
+                assert_eq!(
+                    found.map(f32::to_bits)[..lanes],
+                    expected.map(f32::to_bits)[..lanes],
+                    "{kernel:?}"
+                );
+            }
         });
-        bytemuck::cast_slice::<Line, u8>(&packed).to_vec()
-    };
-    for_each_kernel(|kernel, _| assert!(pack(kernel) == pack(Kernel::PORTABLE), "{kernel:?}"));
+    }
+}
+
+#[test]
+#[cfg_attr(miri, ignore = "too slow")]
+fn every_form_of_the_product_gives_the_same_bits() {
+    for_each_kernel(|kernel, rng| {
+        for case in 0..49 {
+            let (count, inputs, outputs) =
+                (1 + case * 5 % 70, COLUMNS[case % 7], COLUMNS[case / 7]);
+            let exit = [Exit::Store, Exit::Relu, Exit::Add][case % 3];
+            // Weights and inputs at their limits would saturate a pair that did not fit.
+            let (mut weights, mut rows) = (
+                halves(rng, outputs * inputs),
+                Rows::random(rng, count, inputs, 1.0),
+            );
+            weights[..inputs].fill(Half::from_f32(1.0));
+            rows.lines.as_flattened_mut()[..inputs].fill(1.0);
+            let is_rectified = rng.bool();
+            for row in rows
+                .lines
+                .chunks_mut(lines(inputs))
+                .skip(1)
+                .filter(|_| is_rectified)
+            {
+                let threshold = 1.2 * rng.f32();
+                row.as_flattened_mut()
+                    .iter_mut()
+                    .for_each(|input| *input = (*input - threshold).max(0.0));
+            }
+            let packed = pack(kernel, matrix_of(&weights, inputs), Rounding::Pairs);
+            let before = Rows::random(rng, count, outputs, 1.0);
+            let result = |form, multiply: &dyn Fn(MultiplyInt8<'_>)| {
+                let mut out = before.clone();
+                multiply_packed(kernel, form, &rows, &packed, exit, &mut out, multiply);
+                out.lines
+            };
+            let [plain, fastest] = [false, true].map(|knows| {
+                let operands = Operands {
+                    columns: inputs,
+                    is_rectified: knows && is_rectified,
+                    pairs_fit: knows,
+                };
+                result(kernel.form(operands), &|product| kernel.multiply(product))
+            });
+            assert!(fastest == plain, "{kernel:?}, case {case}");
+            if lines(inputs).is_multiple_of(STEP_LINES) {
+                let tiled = result(Form::Signed, &|product| {
+                    kernel.run(Tiled {
+                        product,
+                        tiles: PlainTiles::default(),
+                    })
+                });
+                assert!(tiled == plain, "tiles on {kernel:?}, case {case}");
+            }
+        }
+    });
 }
 
 #[test]
@@ -286,8 +411,9 @@ fn attention_matches_the_oracle() {
             .zip((1..42).step_by(crate::CASE_STEP))
         {
             let columns = heads * size;
-            let position = rng.usize(..length);
-            let count = length - position;
+            let positions =
+                Vec::from_iter((0..length as u16).filter(|&place| place == 0 || rng.u8(..4) > 0));
+            let count = positions.len();
             let [keys, values] = [(); 2].map(|()| Rows::random(rng, length, columns, 2.0));
             let queries = Rows::random(rng, count, columns, 2.0);
             let slopes = halves(rng, heads);
@@ -295,7 +421,7 @@ fn attention_matches_the_oracle() {
             let mut weights = Rows::random(rng, count, length, 1.0);
             kernel.run(Attend {
                 queries: &mut out.lines,
-                position,
+                positions: &positions,
                 keys: &keys.lines,
                 values: &values.lines,
                 columns,
@@ -316,7 +442,7 @@ fn attention_matches_the_oracle() {
                         .take(size)
                         .map(|c| queries.at(query, c) * keys.at(key, c));
                     scale * terms.sum::<f64>()
-                        - wide(slopes[head]) * key.abs_diff(position + query) as f64
+                        - wide(slopes[head]) * key.abs_diff(positions[query].into()) as f64
                 }))
             };
             let all: Vec<Vec<_>> = (0..count)

@@ -83,10 +83,10 @@ impl Pass<'_> {
 
             let (a, spare) = self.wide.split_at_mut(e.len());
             a.copy_from_slice(e);
-            for (sequence, queries) in overlaps(sequences.iter().map(Sequence::words), &strip) {
-                let first = strip.start + queries.start;
+            for (sequence, queries) in overlaps(sequences, Sequence::words, &strip) {
+                let (sequence, first) = (sequence.words(), strip.start + queries.start);
                 self.network.attend(Attend {
-                    position: first - sequence.start,
+                    positions: &[],
                     queries: rows(a, queries, head_width),
                     keys: rows(keys, sequence.clone(), head_width),
                     values: rows(values, sequence, head_width),

@@ -1,5 +1,7 @@
 //! The encoder: from pieces to a vector h for each word.
 
+use core::ops::Range;
+
 use super::forward::{overlaps, rows, strips};
 use super::linear::Linear::*;
 use super::{Pass, Piece, Sequence};
@@ -12,10 +14,17 @@ impl<'a> Pass<'a> {
     pub(super) fn run_encoder(&mut self, pieces: &[Piece], sequences: &[Sequence]) -> usize {
         self.embed(pieces, sequences);
         for layer in 0..self.network.blob.dimensions().layers {
-            self.mix_neighbours(layer, sequences);
-            self.encode(layer, pieces.len(), sequences);
+            let mut rest = sequences;
+            while let Some(first) = rest.first() {
+                let limit = first.pieces().start + self.group;
+                let group;
+                (group, rest) =
+                    rest.split_at(rest.partition_point(|last| last.pieces().end <= limit));
+                self.mix_neighbours(layer, group);
+                self.encode(layer, pieces, group);
+            }
         }
-        self.keep_first_pieces(pieces)
+        sequences.last().map_or(0, |last| last.words().end)
     }
 
     /// x = LN(lift · piece + position + case)
@@ -78,36 +87,73 @@ impl<'a> Pass<'a> {
     }
 
     /// x = LN(x + out · attention(x)), then x = LN(x + down · relu(up · x))
-    fn encode(&mut self, layer: usize, count: usize, sequences: &[Sequence]) {
+    ///
+    /// The heads read only each word's first piece, so in the last layer the others are only keys
+    /// and values.
+    fn encode(&mut self, layer: usize, pieces: &[Piece], group: &[Sequence]) {
         let network = self.network;
         let Dimensions {
             width,
             feed_forward,
+            layers,
             ..
         } = *network.blob.dimensions();
-        let (keys, values) = self.shared.split_at_mut(count * lines(width));
-        for strip in strips(count, self.strip) {
+        let is_last = layer + 1 == layers;
+        let own_rows = if is_last {
+            Sequence::words
+        } else {
+            Sequence::pieces
+        };
+        let span = |rows: fn(&Sequence) -> Range<usize>| {
+            rows(&group[0]).start..rows(&group[group.len() - 1]).end
+        };
+        let (read, written) = (span(Sequence::pieces), span(own_rows));
+        // Most groups are one strip, whose rows are then made ready once, not twice.
+        let has_first_queries = !is_last;
+
+        let (keys, values) = self.shared.split_at_mut(read.len() * lines(width));
+        for strip in strips(read.len(), self.strip) {
             let mut x = self
                 .multiplier
-                .input(rows(self.x, strip.clone(), width), width);
+                .input(rows(self.x, shifted(&strip, read.start), width), width);
             x.times(Key, layer, Store, rows(keys, strip.clone(), width));
             x.times(Value, layer, Store, rows(values, strip.clone(), width));
-            // Most passes are one strip, whose rows are then made ready once, not twice.
-            if strip.start == 0 {
+            if strip.start == 0 && has_first_queries {
                 x.times(Query, layer, Store, self.narrow);
             }
         }
-        for strip in strips(count, self.strip) {
-            let x = rows(self.x, strip.clone(), width);
+
+        let places = group.iter().flat_map(|sequence| sequence.pieces().zip(0..));
+        let kept = places.filter(|&(at, _)| !is_last || pieces[at].place == 0);
+        for ((row, (at, position)), slot) in
+            written.clone().zip(kept).zip(self.positions.iter_mut())
+        {
+            *slot = position;
+            if row != at {
+                self.x.copy_within(
+                    at * lines(width)..(at + 1) * lines(width),
+                    row * lines(width),
+                );
+            }
+        }
+
+        for strip in strips(written.len(), self.strip) {
+            let (positions, own) = (
+                &self.positions[strip.clone()],
+                shifted(&strip, written.start),
+            );
+            let x = rows(self.x, own.clone(), width);
             let attended = rows(self.narrow, 0..strip.len(), width);
-            if strip.start > 0 {
+            if strip.start > 0 || !has_first_queries {
                 self.multiplier
                     .input(x, width)
                     .times(Query, layer, Store, attended);
             }
-            for (sequence, queries) in overlaps(sequences.iter().map(Sequence::pieces), &strip) {
+            for (sequence, queries) in overlaps(group, own_rows, &own) {
+                let sequence =
+                    sequence.pieces().start - read.start..sequence.pieces().end - read.start;
                 network.attend(Attend {
-                    position: strip.start + queries.start - sequence.start,
+                    positions: &positions[queries.clone()],
                     queries: rows(attended, queries, width),
                     keys: rows(keys, sequence.clone(), width),
                     values: rows(values, sequence, width),
@@ -128,21 +174,13 @@ impl<'a> Pass<'a> {
                 .input(x, width)
                 .times(Up, layer, Relu, hidden);
             self.multiplier
-                .input(hidden, feed_forward)
+                .hidden_input(hidden)
                 .times(Down, layer, Add, x);
             network.normalize(x, [Part::OutputNorm, Part::OutputNormBias], layer);
         }
     }
+}
 
-    /// Leaves a row h for each word, and gives their number.
-    fn keep_first_pieces(&mut self, pieces: &[Piece]) -> usize {
-        let stride = lines(self.network.blob.dimensions().width);
-        let mut words = 0;
-        for at in (0..pieces.len()).filter(|&at| pieces[at].place == 0) {
-            self.x
-                .copy_within(at * stride..(at + 1) * stride, words * stride);
-            words += 1;
-        }
-        words
-    }
+fn shifted(range: &Range<usize>, by: usize) -> Range<usize> {
+    range.start + by..range.end + by
 }

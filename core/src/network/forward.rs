@@ -47,14 +47,17 @@ pub(super) fn strips(count: usize, length: usize) -> impl Iterator<Item = Range<
         .map(move |start| start..count.min(start + length))
 }
 
-/// Each sequence that reaches into `strip`, and the rows that they share, counted from the strip's
-/// start.
-pub(super) fn overlaps(
-    sequences: impl Iterator<Item = Range<usize>>,
+/// Each sequence whose `rows` reach into `strip`, and those that do, counted from the strip's start.
+pub(super) fn overlaps<'s>(
+    sequences: &'s [Sequence],
+    rows: fn(&Sequence) -> Range<usize>,
     strip: &Range<usize>,
-) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
-    sequences.filter_map(|sequence| {
-        let (start, end) = (sequence.start.max(strip.start), sequence.end.min(strip.end));
+) -> impl Iterator<Item = (&'s Sequence, Range<usize>)> {
+    sequences.iter().filter_map(move |sequence| {
+        let (start, end) = (
+            rows(sequence).start.max(strip.start),
+            rows(sequence).end.min(strip.end),
+        );
         (start < end).then(|| (sequence, start - strip.start..end - strip.start))
     })
 }

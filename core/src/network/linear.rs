@@ -1,12 +1,7 @@
-//! The network's matrix products, in either precision.
+//! The network's matrix products, and where their weights lie.
 
-use super::Network;
-use crate::arena::Arena;
 use crate::blob::{Blob, Half, Part, Shape};
-use crate::kernels::{
-    Exit, LANES, Line, Matrix, MultiplyF16, MultiplyInPlace, MultiplyInt8, Pack, Quantize,
-    QuantizedLine, lines,
-};
+use crate::kernels::{Matrix, packed_lines};
 use crate::numbers::Int8Rows;
 
 /// One matrix product. Where a tensor stacks several, each is cut out, so that every result is a
@@ -102,7 +97,11 @@ impl Linear {
     }
 
     /// Its weights and its bias, if the blob is int8. There, either kind of cut is a run of rows.
-    fn int8_matrix<'a>(self, blob: &Blob<'a>, layer: usize) -> Option<(Int8Rows<'a>, &'a [Half])> {
+    pub(super) fn int8_matrix<'a>(
+        self,
+        blob: &Blob<'a>,
+        layer: usize,
+    ) -> Option<(Int8Rows<'a>, &'a [Half])> {
         let (part, bias, cut) = self.source();
         let (Cut::Rows(index, parts) | Cut::Columns(index, parts)) = cut;
         let matrix = blob.int8_tensor(blob.part(part, layer))?.part(index, parts);
@@ -112,16 +111,26 @@ impl Linear {
         Some((matrix, bias.unwrap_or_default()))
     }
 
-    pub(super) fn matrix<'a>(self, blob: &Blob<'a>, layer: usize) -> Matrix<'a> {
-        let (part, bias, cut) = self.source();
-        let tensor = blob.part(part, layer);
-        let (rows, stride) = match tensor.shape(blob.dimensions()) {
+    /// Its inputs and outputs.
+    pub(super) fn size(self, blob: &Blob<'_>) -> (usize, usize) {
+        let (part, _, cut) = self.source();
+        let (rows, columns) = match blob.part(part, 0).shape(blob.dimensions()) {
             Shape::Matrix(rows, columns) => (rows, columns),
             Shape::Vector(columns) => (1, columns),
         };
-        let (first_row, outputs, first_column, inputs) = match cut {
-            Cut::Rows(index, parts) => (index * (rows / parts), rows / parts, 0, stride),
-            Cut::Columns(index, parts) => (0, rows, index * (stride / parts), stride / parts),
+        match cut {
+            Cut::Rows(_, parts) => (columns, rows / parts),
+            Cut::Columns(_, parts) => (columns / parts, rows),
+        }
+    }
+
+    /// Its weights and its bias, in a blob that is fp16.
+    pub(super) fn matrix<'a>(self, blob: &Blob<'a>, layer: usize) -> Matrix<'a> {
+        let ((part, bias, cut), (inputs, outputs)) = (self.source(), self.size(blob));
+        let tensor = blob.part(part, layer);
+        let (first_row, first_column, stride) = match cut {
+            Cut::Rows(index, _) => (index * outputs, 0, inputs),
+            Cut::Columns(index, parts) => (0, index * inputs, parts * inputs),
         };
         let weights = &blob.tensor(tensor)[first_row * stride + first_column..];
         let bias = bias.map(|part| &blob.tensor(blob.part(part, layer))[first_row..][..outputs]);
@@ -153,117 +162,13 @@ impl PackedOffsets {
             } else if (linear, layer) == (IN_EACH_LAYER[0], 1) {
                 offsets.layer_lines = offsets.total_lines;
             }
-            offsets.total_lines += Pack::lines(&linear.matrix(blob, layer));
+            let (inputs, outputs) = linear.size(blob);
+            offsets.total_lines += packed_lines(inputs, outputs);
         }
         offsets
     }
 
     pub(super) fn start(&self, linear: Linear, layer: usize) -> usize {
         self.starts[linear as usize] + layer * self.layer_lines
-    }
-}
-
-/// Multiplies a strip of rows by the network's matrices, with the memory that its precision needs.
-pub(super) struct Multiplier<'a> {
-    network: &'a Network<'a>,
-    quantized: &'a mut [QuantizedLine],
-    scales: &'a mut [f32],
-    panel: &'a mut [Line],
-}
-
-impl<'a> Multiplier<'a> {
-    pub(super) fn new(network: &'a Network<'a>, strip: usize, arena: &mut Arena<'a>) -> Self {
-        let d = network.blob.dimensions();
-        let longest = lines(d.rank.max(d.width).max(d.feed_forward).max(d.head_width));
-        let (rows, panel) = if network.packed.is_some() {
-            (strip, 0)
-        } else if network.has_int8_blob() {
-            (strip, MultiplyInPlace::spare_lines(longest))
-        } else {
-            (0, longest * LANES)
-        };
-        let (quantized, scales) = (arena.take(rows * longest), arena.take(rows));
-        Self {
-            network,
-            quantized,
-            scales,
-            panel: arena.take(panel),
-        }
-    }
-
-    /// Readies rows for any number of products.
-    pub(super) fn input<'i>(&'i mut self, rows: &'i [Line], columns: usize) -> Input<'i, 'a> {
-        if self.network.is_int8() {
-            let (quantized, scales) = (&mut *self.quantized, &mut *self.scales);
-            let task = Quantize {
-                rows,
-                columns,
-                quantized,
-                scales,
-            };
-            match self.network.has_int8_blob() {
-                true => self.network.kernel.run_in_place(task),
-                false => self.network.kernel.run(task),
-            }
-        }
-        Input {
-            multiplier: self,
-            rows,
-            count: rows.len() / lines(columns),
-        }
-    }
-}
-
-/// Rows that are ready to be multiplied.
-pub(super) struct Input<'i, 'a> {
-    multiplier: &'i mut Multiplier<'a>,
-    rows: &'i [Line],
-    count: usize,
-}
-
-impl Input<'_, '_> {
-    /// Writes a row of results for each row, from the start of `out`.
-    pub(super) fn times(&mut self, linear: Linear, layer: usize, exit: Exit, out: &mut [Line]) {
-        let Multiplier {
-            network,
-            quantized,
-            scales,
-            panel,
-        } = self.multiplier;
-        if let Some((matrix, bias)) = linear.int8_matrix(&network.blob, layer) {
-            let (scales, spare) = (&scales[..self.count], panel);
-            let product = MultiplyInPlace {
-                quantized,
-                scales,
-                matrix,
-                bias,
-                spare,
-                exit,
-                out,
-            };
-            return network.kernel.run_in_place(product);
-        }
-        let matrix = linear.matrix(&network.blob, layer);
-        match &network.packed {
-            None => network.kernel.run(MultiplyF16 {
-                rows: self.rows,
-                matrix,
-                panel,
-                exit,
-                out,
-            }),
-            Some(packed) => (packed.multiply)(
-                network.kernel,
-                MultiplyInt8 {
-                    quantized,
-                    scales: &scales[..self.count],
-                    packed: &packed.lines[packed.offsets.start(linear, layer)..],
-                    inputs: matrix.inputs,
-                    outputs: matrix.outputs,
-                    exit,
-                    out,
-                },
-            ),
-        }
     }
 }

@@ -4,6 +4,7 @@ mod aspect_head;
 mod encoder;
 mod forward;
 mod linear;
+mod multiplier;
 mod opinion_head;
 mod pass;
 
@@ -11,9 +12,14 @@ pub(crate) use pass::{Explanations, Pass, PassSize, Piece, Sequence};
 
 use crate::arena::Arena;
 use crate::blob::{Blob, Layout};
-use crate::kernels::{Line, MultiplyInt8, Pack};
+use crate::kernels::{Line, MultiplyInt8, Pack, packed_lines, repack};
 use crate::{Error, Kernel};
 use linear::{Linear, PackedOffsets};
+
+const IS_MICROCONTROLLER: bool = cfg!(all(
+    any(target_os = "none", target_os = "espidf"),
+    target_pointer_width = "32"
+));
 
 /// A model that is ready to run. It is never written to, so threads can share one, each with an
 /// [`Analyzer`](crate::Analyzer) of its own.
@@ -35,7 +41,7 @@ struct Packed<'a> {
 
 impl<'a> Network<'a> {
     /// Runs the blob's weights where they lie, whether they are fp16 or int8. An fp16 blob runs in
-    /// `f32` arithmetic, and is the reference.
+    /// `f32` arithmetic, and is the reference. An int8 one has fast kernels only on Cortex-M.
     pub fn in_place(blob: Blob<'a>, kernel: Kernel) -> Self {
         let kernel = match blob.layout() {
             Layout::F16 => kernel,
@@ -48,9 +54,10 @@ impl<'a> Network<'a> {
         }
     }
 
-    /// The bytes that [`Network::int8`] needs for this blob's weights: none if they are int8.
+    /// The bytes that [`Network::int8`] needs for this blob's weights. A microcontroller needs none
+    /// for an int8 blob, which it runs where it lies.
     pub fn int8_size(blob: &Blob<'_>) -> usize {
-        if blob.layout() == Layout::Int8 {
+        if IS_MICROCONTROLLER && blob.layout() == Layout::Int8 {
             return 0;
         }
         let mut arena = Arena::new(&mut []);
@@ -59,9 +66,10 @@ impl<'a> Network<'a> {
     }
 
     /// Packs the blob's matrices into `buffer` as int8, which runs several times as fast as fp16.
-    /// The buffer needs [`Network::int8_size`] bytes, at any address.
+    /// The buffer needs [`Network::int8_size`] bytes, at any address. Given an int8 blob and no
+    /// buffer at all, it is [`Network::in_place`].
     pub fn int8(blob: Blob<'a>, kernel: Kernel, buffer: &'a mut [u8]) -> Result<Self, Error> {
-        if blob.layout() == Layout::Int8 {
+        if blob.layout() == Layout::Int8 && (IS_MICROCONTROLLER || buffer.is_empty()) {
             return Ok(Self::in_place(blob, kernel));
         }
         let offsets = PackedOffsets::new(&blob);
@@ -69,9 +77,17 @@ impl<'a> Network<'a> {
         let lines = arena.take(offsets.total_lines);
         arena.finish()?;
         for (linear, layer) in Linear::all(&blob) {
-            let matrix = linear.matrix(&blob, layer);
-            let packed = &mut lines[offsets.start(linear, layer)..][..Pack::lines(&matrix)];
-            kernel.run(Pack { matrix, packed });
+            let (inputs, outputs) = linear.size(&blob);
+            let packed =
+                &mut lines[offsets.start(linear, layer)..][..packed_lines(inputs, outputs)];
+            match linear.int8_matrix(&blob, layer) {
+                Some((matrix, bias)) => repack(matrix, bias, packed),
+                None => kernel.run(Pack {
+                    matrix: linear.matrix(&blob, layer),
+                    rounding: blob.rounding(),
+                    packed,
+                }),
+            }
         }
         Ok(Self {
             blob,
@@ -79,7 +95,7 @@ impl<'a> Network<'a> {
             packed: Some(Packed {
                 lines,
                 offsets,
-                multiply: |kernel, product| kernel.run(product),
+                multiply: Kernel::multiply,
             }),
         })
     }
@@ -94,17 +110,17 @@ impl<'a> Network<'a> {
         self.kernel
     }
 
-    fn has_int8_blob(&self) -> bool {
-        self.blob.layout() == Layout::Int8
+    fn runs_int8_in_place(&self) -> bool {
+        self.packed.is_none() && self.blob.layout() == Layout::Int8
     }
 
     /// A microcontroller always does, which keeps the wider form out of its flash and RAM.
     fn attends_by_row(&self) -> bool {
-        cfg!(all(target_os = "none", target_pointer_width = "32")) || self.has_int8_blob()
+        IS_MICROCONTROLLER || self.runs_int8_in_place()
     }
 
     fn is_int8(&self) -> bool {
-        self.packed.is_some() || self.has_int8_blob()
+        self.packed.is_some() || self.runs_int8_in_place()
     }
 }
 

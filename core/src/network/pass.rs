@@ -5,7 +5,7 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::Network;
-use super::linear::Multiplier;
+use super::multiplier::Multiplier;
 use super::opinion_head::{link_scale, result_lines};
 use crate::arena::Arena;
 use crate::kernels::{Attend, Line, in_place, lines};
@@ -45,7 +45,9 @@ impl Sequence {
 pub(crate) struct PassSize {
     /// Pieces in all: at least one window.
     pub(crate) rows: usize,
-    /// Only keys and values are needed for all rows at once. The rest runs this many at a time.
+    /// A layer runs on whole sequences of at most this many pieces at a time: at least one window.
+    pub(crate) group: usize,
+    /// Only keys and values are needed for all those at once. The rest runs this many at a time.
     pub(crate) strip: usize,
     pub(crate) explain: bool,
 }
@@ -66,6 +68,7 @@ pub(crate) struct Explanations<'a> {
 pub(crate) struct Pass<'a> {
     pub(super) network: &'a Network<'a>,
     pub(super) multiplier: Multiplier<'a>,
+    pub(super) group: usize,
     pub(super) strip: usize,
     /// The words of the last run.
     pub(super) words: usize,
@@ -74,6 +77,8 @@ pub(crate) struct Pass<'a> {
     pub(super) x: &'a mut [Line],
     /// The keys and values of each attention in turn, and at last the heads' results.
     pub(super) shared: &'a mut [Line],
+    /// The place in its sequence of each of a group's rows.
+    pub(super) positions: &'a mut [u16],
     /// A strip of embeddings, queries, `s`, `e` or `o`.
     pub(super) narrow: &'a mut [Line],
     /// A strip of hidden units, or of `a` and `g`, and attention's spare lines.
@@ -85,6 +90,7 @@ impl<'a> Pass<'a> {
     pub(crate) fn new(network: &'a Network<'a>, size: PassSize, arena: &mut Arena<'a>) -> Self {
         let PassSize {
             rows,
+            group,
             strip,
             explain,
         } = size;
@@ -98,17 +104,18 @@ impl<'a> Pass<'a> {
         let wide = (strip * lines(d.feed_forward))
             .max(spare(d.width))
             .max(head_strip + head_strip.max(spare(d.head_width)));
-        let shared = (2 * lines(d.width))
-            .max(1 + 2 * lines(d.head_width))
-            .max(result_lines(&network.blob));
+        let of_heads = (1 + 2 * lines(d.head_width)).max(result_lines(&network.blob));
+        let shared = (group * 2 * lines(d.width)).max(rows * of_heads);
         Self {
             network,
             multiplier: Multiplier::new(network, strip, arena),
+            group,
             strip,
             words: 0,
             link_scale: link_scale(d),
             x: arena.take(rows * lines(d.width)),
-            shared: arena.take(rows * shared),
+            shared: arena.take(shared),
+            positions: arena.take(group),
             narrow: arena.take(strip * lines(widest.max(d.rank))),
             wide: arena.take(wide),
             explanations: explain.then(|| Explanations {

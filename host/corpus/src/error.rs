@@ -1,7 +1,9 @@
 //! Why a file could not be read.
 
-use crate::MAX_FILE_BYTES;
 use std::path::PathBuf;
+
+/// The largest file that is read, after unpacking. The public sets are under 10 MB.
+pub const MAX_FILE_BYTES: u64 = 500_000_000;
 
 /// Why a file could not be read.
 #[derive(Debug, thiserror::Error)]

@@ -1,13 +1,10 @@
 //! From a path to text.
 
-use crate::{Error, Fault, Labelled, parse};
+use crate::{Error, Fault, Labelled, MAX_FILE_BYTES, parse};
 use flate2::read::MultiGzDecoder;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-
-/// The largest file that is read, after unpacking. The public sets are under 10 MB.
-pub const MAX_FILE_BYTES: u64 = 500_000_000;
 
 /// Reads a labelled file in any format that [`parse`] knows.
 pub fn read(path: &Path) -> Result<Vec<Labelled>, Error> {

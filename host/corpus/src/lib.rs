@@ -19,8 +19,8 @@ mod opinion_score;
 mod score;
 mod tokens;
 
-pub use error::{Error, Fault};
-pub use file::{MAX_FILE_BYTES, read, read_text};
+pub use error::{Error, Fault, MAX_FILE_BYTES};
+pub use file::{read, read_text};
 pub use formats::parse;
 pub use labelled::{Labelled, LabelledOpinion, Span, Supertag};
 pub use opinion_score::OpinionScore;

@@ -35,7 +35,8 @@ impl Precision {
     }
 }
 
-/// How to run a model. The default is the fastest way on this CPU.
+/// How to run a model. The default is the fastest way on this CPU, and so [asks for
+/// AMX](Kernel::request_amx).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Settings {
@@ -47,6 +48,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
+        Kernel::request_amx();
         Self {
             kernel: Kernel::best(),
             precision: Precision::default(),
@@ -123,18 +125,15 @@ impl Model {
             let blob = Blob::parse(&memory.blob)?;
             *index = vec![0; blob.vocabulary().index_len()];
             let blob = blob.indexed(index);
-            match settings.precision {
-                Precision::F16 => Ok(Network::in_place(blob, settings.kernel)),
-                Precision::Int8 => {
-                    *packed = vec![0; Network::int8_size(&blob)];
-                    Network::int8(blob, settings.kernel, packed)
-                }
+            if settings.precision == Precision::F16 && blob.layout() == Layout::F16 {
+                return Ok(Network::in_place(blob, settings.kernel));
             }
+            *packed = vec![0; Network::int8_size(&blob)];
+            Network::int8(blob, settings.kernel, packed)
         })?;
         let mut settings = settings;
         if network.borrow_dependent().blob().layout() == Layout::Int8 {
-            (settings.kernel, settings.precision) =
-                (network.borrow_dependent().kernel(), Precision::Int8);
+            settings.precision = Precision::Int8;
         }
         Ok(Self {
             network,
@@ -156,7 +155,7 @@ impl Model {
         }
     }
 
-    /// How it runs. An int8 blob runs as it does on a microcontroller, whatever was asked for.
+    /// How it runs. An int8 blob runs in int8, whatever was asked for.
     pub fn settings(&self) -> Settings {
         self.settings
     }

@@ -43,6 +43,7 @@ fn model_info_gives_the_shape() {
 #[test]
 fn a_kernel_runs_or_is_refused_by_name() {
     let sandbox = Sandbox::default();
+    Kernel::request_amx();
     for name in Kernel::NAMES {
         let run = sandbox.run(&format!("{ANALYZE} --text pizza --kernel {name}"));
         match Kernel::named(name) {

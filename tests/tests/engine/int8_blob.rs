@@ -68,6 +68,24 @@ fn a_packed_blob_answers_as_int8_packed_at_load_does() {
 }
 
 #[test]
+fn a_packed_blob_loads_into_every_kernel_and_answers_as_its_source() {
+    let text = format!("pizza {}", random_text(&mut Rng::with_seed(5), 30));
+    for dimensions in SHAPES {
+        let bytes = random_opinion_blob(dimensions, 3);
+        for kernel in Kernel::available() {
+            let [source, packed] = [&bytes, &pack(&bytes)].map(|bytes| {
+                let blob = Blob::parse(bytes).unwrap();
+                let mut weights = vec![0xFF; Network::int8_size(&blob)];
+                let network = Network::int8(blob, kernel, &mut weights).unwrap();
+                assert_eq!(network.kernel(), kernel);
+                read_one(&network, &text)
+            });
+            assert!(distance(&source, &packed) < 1e-3, "{kernel:?}");
+        }
+    }
+}
+
+#[test]
 fn neither_its_address_nor_the_options_change_an_answer() {
     let rng = &mut Rng::with_seed(2);
     let texts: Vec<_> = (0..12).map(|index| random_text(rng, 5 * index)).collect();

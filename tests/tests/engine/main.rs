@@ -41,6 +41,7 @@ fn read_one(network: &Network<'_>, text: &str) -> Answer {
 /// Every kernel that this CPU has, in both precisions.
 fn for_each_network(bytes: &[u8], mut test: impl FnMut(&Network<'_>)) {
     let blob = Blob::parse(bytes).unwrap();
+    Kernel::request_amx();
     for kernel in Kernel::available() {
         test(&Network::in_place(blob.clone(), kernel));
         let mut packed = vec![0xFF; Network::int8_size(&blob)];

@@ -38,7 +38,12 @@ impl InPlaceTask for Attend<'_> {
                     };
                     loops.score(own, &self.keys[line..], stride, scores);
                 }
-                to_exponents(scores, scale, slope.to_f32(), self.position + row);
+                to_exponents(
+                    scores,
+                    scale,
+                    slope.to_f32(),
+                    self.positions.get(row).map_or(0, |&at| at.into()),
+                );
             }
             // All heads at once, so that only one line is part empty.
             for line in spare.iter_mut() {

@@ -8,17 +8,19 @@
 //! answers.
 
 mod attention;
+mod entries;
 mod product;
 mod self_test;
 
 pub(crate) use attention::spare_lines;
+pub(crate) use entries::Entries;
 pub(crate) use product::MultiplyInPlace;
 
 use bytemuck::{must_cast_mut, must_cast_ref};
 
 use super::portable::Portable;
 use super::simd::Simd;
-use super::{InstructionSet, Kernel, LANES, Line, QuantizedLine};
+use super::{Exit, LANES, Line, QuantizedLine};
 
 /// How many rows of inputs meet each weight while it is in a register.
 pub(super) const ROWS: usize = 4;
@@ -29,8 +31,14 @@ pub(super) type Tile = [u32; ROWS * LANES / 2];
 /// For each row, the sum of each of sixteen outputs.
 pub(super) type Sums = [[i32; LANES]; ROWS];
 
+/// How many outputs meet each entry while it is in a register.
+pub(super) const SPARSE_OUTPUTS: usize = 4;
+
 /// The inner loops. A value of the implementing type proves that the CPU can run them.
 pub(crate) trait Loops: Copy {
+    /// The entries that [`Loops::sparse_dots`] takes at a time.
+    const SPARSE_ROUND: usize = 1;
+
     /// The largest magnitude in a row.
     #[inline(always)]
     fn largest(self, row: &[Line]) -> f32 {
@@ -60,6 +68,39 @@ pub(crate) trait Loops: Copy {
     /// there are `tiles`.
     fn dots(self, tiles: &[Tile], weights: &[QuantizedLine], sums: &mut Sums);
 
+    /// The sums of [`SPARSE_OUTPUTS`] outputs for one row. `weights` is their rows and no more.
+    #[inline(always)]
+    fn sparse_dots(
+        self,
+        entries: &Entries<'_>,
+        weights: &[QuantizedLine],
+    ) -> [i32; SPARSE_OUTPUTS] {
+        let mut rows = weights.as_flattened().chunks_exact(entries.columns());
+        let rows: [_; SPARSE_OUTPUTS] = core::array::from_fn(|_| rows.next().unwrap_or_default());
+        let mut sums = [0; SPARSE_OUTPUTS];
+        for entry in entries.all() {
+            for (sum, row) in sums.iter_mut().zip(rows) {
+                *sum += i32::from(entry.value) * i32::from(row[usize::from(entry.column)]);
+            }
+        }
+        sums
+    }
+
+    /// Scales a row's sums by its own scale and each output's, adds the biases and writes the results.
+    #[inline(always)]
+    fn finish(
+        self,
+        sums: &[i32; LANES],
+        scale: f32,
+        [steps, bias]: [&Line; 2],
+        exit: Exit,
+        out: &mut Line,
+    ) {
+        let scales = Portable.mul([scale; LANES], *steps);
+        let results = Portable.mul_add(Portable.to_floats(*sums), scales, *bias);
+        exit.write(Portable, [results], core::slice::from_mut(out));
+    }
+
     /// Adds to each score the product of `query` and a key. The keys are `stride` lines apart.
     fn score(self, query: &Line, keys: &[Line], stride: usize, scores: &mut [f32]);
 
@@ -72,33 +113,8 @@ pub(crate) trait InPlaceTask {
     fn run_in_place(self, loops: impl Loops);
 }
 
-impl Kernel {
-    /// The kernel that does this one's work on an int8 blob.
-    pub(crate) fn for_int8_blobs(self) -> Self {
-        // Cortex-M has no kernels but the portable one and those with loops of their own.
-        if cfg!(cortex_m_dsp) {
-            self
-        } else {
-            Self::PORTABLE
-        }
-    }
-
-    #[inline(never)]
-    pub(crate) fn run_in_place(self, task: impl InPlaceTask) {
-        match self.0 {
-            #[cfg(cortex_m_helium)]
-            InstructionSet::Helium(loops) => task.run_in_place(loops),
-            #[cfg(cortex_m_dsp)]
-            InstructionSet::Dsp(loops) => task.run_in_place(loops),
-            InstructionSet::Portable(_) => task.run_in_place(Plain),
-            #[allow(unreachable_patterns, reason = "some targets have no other kernel")]
-            _ => Self::PORTABLE.run_in_place(task),
-        }
-    }
-}
-
 #[derive(Clone, Copy)]
-struct Plain;
+pub(super) struct Plain;
 
 impl Loops for Plain {
     fn dots(self, tiles: &[Tile], weights: &[QuantizedLine], sums: &mut Sums) {

@@ -2,9 +2,9 @@
 
 use bytemuck::cast_slice_mut;
 
-use super::{InPlaceTask, Loops, ROWS, Sums, Tile};
+use super::{Entries, InPlaceTask, Loops, ROWS, SPARSE_OUTPUTS, Sums, Tile};
 use crate::kernels::portable::Portable;
-use crate::kernels::simd::{Simd, widen_line};
+use crate::kernels::simd::widen_line;
 use crate::kernels::{Exit, LANES, Line, Quantize, QuantizedLine, lines};
 use crate::numbers::{Half, Int8Rows, step};
 
@@ -27,6 +27,8 @@ impl InPlaceTask for Quantize<'_> {
 /// Multiplies quantised rows by a matrix, and adds its bias.
 pub(crate) struct MultiplyInPlace<'a> {
     pub(crate) quantized: &'a [QuantizedLine],
+    /// Whether most of those are zero.
+    pub(crate) is_sparse: bool,
     /// One for each row.
     pub(crate) scales: &'a [f32],
     pub(crate) matrix: Int8Rows<'a>,
@@ -46,8 +48,18 @@ impl MultiplyInPlace<'_> {
 }
 
 impl InPlaceTask for MultiplyInPlace<'_> {
-    #[inline(never)]
+    #[inline(always)]
     fn run_in_place(self, loops: impl Loops) {
+        match self.is_sparse && self.matrix.scales.len().is_multiple_of(SPARSE_OUTPUTS) {
+            true => self.multiply_sparse(loops),
+            false => self.multiply_dense(loops),
+        }
+    }
+}
+
+impl MultiplyInPlace<'_> {
+    #[inline(never)]
+    fn multiply_dense(self, loops: impl Loops) {
         let Self {
             quantized,
             scales,
@@ -56,6 +68,7 @@ impl InPlaceTask for MultiplyInPlace<'_> {
             spare,
             exit,
             out,
+            ..
         } = self;
         let (stride, out_stride) = (lines(matrix.columns), lines(matrix.scales.len()));
         let tiles: &mut [Tile] = cast_slice_mut(&mut spare[..Self::spare_lines(stride)]);
@@ -67,25 +80,64 @@ impl InPlaceTask for MultiplyInPlace<'_> {
             for (line, tile) in tiles.iter_mut().enumerate() {
                 loops.arrange(starts.map(|start| &quantized[start + line]), tile);
             }
-            let blocks = matrix
-                .weights
-                .chunks(LANES * stride)
-                .zip(matrix.scales.chunks(LANES));
-            for (block, (weights, steps)) in blocks.enumerate() {
+            for (block, (weights, steps)) in blocks(matrix).enumerate() {
                 loops.dots(tiles, weights, &mut sums);
                 let (steps, bias) = (padded(steps), widen_line(Portable, bias, block));
                 for (row, (sums, &scale)) in sums.iter().zip(scales).enumerate() {
-                    let scale = Portable.mul(Portable.splat(scale), steps);
-                    let result = Portable.mul_add(Portable.to_floats(*sums), scale, bias);
-                    exit.write(
-                        Portable,
-                        [result],
-                        &mut out[(first + row) * out_stride + block..],
-                    );
+                    let out = &mut out[(first + row) * out_stride + block];
+                    loops.finish(sums, scale, [&steps, &bias], exit, out);
                 }
             }
         }
     }
+
+    #[inline(never)]
+    fn multiply_sparse<L: Loops>(self, loops: L) {
+        let Self {
+            quantized,
+            scales,
+            matrix,
+            bias,
+            spare,
+            exit,
+            out,
+            ..
+        } = self;
+        let (stride, out_stride) = (lines(matrix.columns), lines(matrix.scales.len()));
+        let mut sums = [0; LANES];
+        let rows = quantized
+            .chunks_exact(stride)
+            .zip(out.chunks_exact_mut(out_stride));
+        for ((row, out), &scale) in rows.zip(scales) {
+            let entries = Entries::of(row, L::SPARSE_ROUND, spare);
+            for (block, ((weights, steps), out)) in blocks(matrix).zip(out).enumerate() {
+                for (sums, weights) in sums
+                    .as_chunks_mut()
+                    .0
+                    .iter_mut()
+                    .zip(weights.chunks_exact(SPARSE_OUTPUTS * stride))
+                {
+                    *sums = loops.sparse_dots(&entries, weights);
+                }
+                loops.finish(
+                    &sums,
+                    scale,
+                    [&padded(steps), &widen_line(Portable, bias, block)],
+                    exit,
+                    out,
+                );
+            }
+        }
+    }
+}
+
+/// The weights and scales of each sixteen outputs.
+#[inline(always)]
+fn blocks<'a>(matrix: Int8Rows<'a>) -> impl Iterator<Item = (&'a [QuantizedLine], &'a [[u8; 4]])> {
+    matrix
+        .weights
+        .chunks(LANES * lines(matrix.columns))
+        .zip(matrix.scales.chunks(LANES))
 }
 
 /// The zeros past the last scale also silence the sums that an earlier block left.

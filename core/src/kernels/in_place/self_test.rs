@@ -48,7 +48,8 @@ impl Kernel {
         let mut passed = trial.widens();
         for rows in [1, 4, MOST_ROWS] {
             for (columns, outputs) in SIZES.into_iter().flat_map(|a| SIZES.map(|b| (a, b))) {
-                passed &= trial.multiplies(rows, columns, outputs);
+                passed &= trial.multiplies(rows, columns, outputs, false);
+                passed &= trial.multiplies(rows, columns, outputs, true);
             }
             for columns in SIZES {
                 passed &= trial.quantizes(rows, columns);
@@ -123,6 +124,7 @@ impl Trial<'_> {
         let task = Quantize {
             rows: &floats[..rows * stride],
             columns,
+            is_offset: false,
             quantized: bytes,
             scales: &mut scales,
         };
@@ -143,7 +145,7 @@ impl Trial<'_> {
         })
     }
 
-    fn multiplies(&mut self, rows: usize, columns: usize, outputs: usize) -> bool {
+    fn multiplies(&mut self, rows: usize, columns: usize, outputs: usize, is_sparse: bool) -> bool {
         const SCALES: [f32; MOST_ROWS] = [0.1, 0.02, 0.3, 0.04, 0.5, 0.06, 0.7];
         self.refill(outputs);
         let Memory {
@@ -154,12 +156,22 @@ impl Trial<'_> {
             halves,
         } = &mut self.memory;
         let stride = lines(columns);
+        if is_sparse {
+            // Rows from all zero to a third not.
+            for (row, inputs) in (0..).zip(bytes.chunks_mut(stride).take(rows)) {
+                inputs
+                    .as_flattened_mut()
+                    .iter_mut()
+                    .for_each(|input| *input = input.saturating_sub(127 - 14 * row).max(0));
+            }
+        }
         let (quantized, rest) = bytes.split_at(LINES);
         let weights: &[QuantizedLine] = &rest.as_flattened()[1..].as_chunks().0[..outputs * stride];
         let exit = [Exit::Store, Exit::Relu, Exit::Add][(rows + columns + outputs) % 3];
         out.copy_from_slice(before);
         self.kernel.run_in_place(MultiplyInPlace {
             quantized,
+            is_sparse,
             scales: &SCALES[..rows],
             matrix: Int8Rows {
                 weights,
@@ -197,7 +209,7 @@ impl Trial<'_> {
         out.copy_from_slice(queries);
         self.kernel.run_in_place(Attend {
             queries: &mut out[..used],
-            position: 0,
+            positions: &[0, 1, 2, 3, 4, 5, 6],
             keys: &keys[..used],
             values: &values[..used],
             columns,

@@ -95,6 +95,7 @@ fn info(model: &Model, format: Summary) -> anyhow::Result<()> {
 }
 
 fn kernels() -> Vec<&'static str> {
+    Kernel::request_amx();
     Kernel::available().map(Kernel::name).collect()
 }
 

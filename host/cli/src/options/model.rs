@@ -39,10 +39,9 @@ impl Engine {
             })?;
         }
         let model = load(&self.model, settings)?;
-        let granted = model.settings();
         ensure!(
-            granted.precision == self.precision && (self.kernel.is_none() || granted == settings),
-            "{} is packed as int8, and runs only in int8 on the portable kernel",
+            model.settings().precision == self.precision,
+            "{} is packed as int8, and runs only in int8",
             self.model.display()
         );
         Ok(model)

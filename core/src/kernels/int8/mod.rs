@@ -1,0 +1,185 @@
+//! Matrix products in int8, with a scale for each token and for each output.
+//!
+//! Packed weights are a run of blocks, one for each sixteen outputs. A block is three lines (the
+//! outputs' scales, their corrections for offset inputs, their biases), then a line for each quad
+//! of inputs, holding that quad's weights for each output.
+//!
+//! Every form of the product adds the same integers, so all give the same bits.
+
+mod dense;
+mod pack;
+mod quantize;
+mod sparse;
+#[cfg(any(test, target_arch = "x86_64"))]
+pub(super) mod tiled;
+
+pub(crate) use pack::{Pack, packed_lines, repack};
+pub(crate) use quantize::Quantize;
+pub(crate) use sparse::Compact;
+
+use super::simd::{LANES, Line, Simd, Task, Unsigned};
+use super::{Exit, lines};
+
+/// A line of activations in int8.
+pub(crate) type QuantizedLine = [i8; LANES];
+
+const SCALES: usize = 0;
+const CORRECTIONS: usize = 1;
+const BIASES: usize = 2;
+const WEIGHTS: usize = 3;
+
+const QUADS_A_LINE: usize = LANES / 4;
+
+const fn quads(inputs: usize) -> usize {
+    QUADS_A_LINE * lines(inputs)
+}
+
+const fn block_lines(inputs: usize) -> usize {
+    WEIGHTS + quads(inputs)
+}
+
+/// What a kernel may know of a product before it chooses a [`Form`].
+#[derive(Clone, Copy)]
+pub(crate) struct Operands {
+    #[cfg_attr(
+        not(target_arch = "x86_64"),
+        expect(dead_code, reason = "only AMX minds a row's length")
+    )]
+    pub(crate) columns: usize,
+    /// Whether the inputs come from a ReLU, so that none is negative and most are zero.
+    pub(crate) is_rectified: bool,
+    /// Whether the weights were rounded by [`Rounding::Pairs`](crate::numbers::Rounding::Pairs).
+    pub(crate) pairs_fit: bool,
+}
+
+/// How a product's inputs are held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Signed,
+    /// With 128 added to each byte, for an instruction that reads them as unsigned.
+    Offset,
+    /// Mostly zero. For packed weights, as [`Compact`] leaves them.
+    Sparse,
+}
+
+impl Form {
+    /// The fastest for a register tile.
+    pub(super) fn best<S: Simd>(operands: Operands) -> Self {
+        match S::UNSIGNED {
+            _ if operands.is_rectified => Self::Sparse,
+            Unsigned::Always => Self::Offset,
+            Unsigned::IfPairsFit if operands.pairs_fit => Self::Offset,
+            _ => Self::Signed,
+        }
+    }
+}
+
+/// Multiplies quantised rows by a packed matrix, and adds its bias.
+pub(crate) struct MultiplyInt8<'a> {
+    /// The one that the kernel chose.
+    pub(crate) form: Form,
+    /// With room for a multiple of sixteen rows.
+    pub(crate) quantized: &'a [QuantizedLine],
+    /// For [`Form::Sparse`].
+    pub(crate) places: &'a [u16],
+    /// One for each row.
+    pub(crate) scales: &'a [f32],
+    pub(crate) packed: &'a [Line],
+    pub(crate) inputs: usize,
+    pub(crate) outputs: usize,
+    pub(crate) exit: Exit,
+    pub(crate) out: &'a mut [Line],
+}
+
+impl Task for MultiplyInt8<'_> {
+    #[inline(always)]
+    fn run<S: Simd>(mut self, simd: S) {
+        match (self.form, S::UNSIGNED) {
+            (Form::Sparse, _) => self.multiply_sparse(simd),
+            (_, Unsigned::Always) | (Form::Offset, Unsigned::IfPairsFit) => {
+                self.multiply_dense::<S, true>(simd)
+            }
+            _ => self.multiply_dense::<S, false>(simd),
+        }
+    }
+}
+
+/// Some blocks that lie side by side, cut to one length so that they need no bounds checks.
+#[derive(Clone, Copy)]
+struct Panel<'a, const BLOCKS: usize> {
+    first_block: usize,
+    headers: [&'a [Line; WEIGHTS]; BLOCKS],
+    weights: [&'a [Line]; BLOCKS],
+}
+
+impl<'a> MultiplyInt8<'a> {
+    #[inline(always)]
+    fn panel<const BLOCKS: usize>(&self, first_block: usize) -> Panel<'a, BLOCKS> {
+        let mut panel = Panel {
+            first_block,
+            headers: [&[[0.0; LANES]; WEIGHTS]; BLOCKS],
+            weights: [&[]; BLOCKS],
+        };
+        for block in 0..BLOCKS {
+            let lines = &self.packed[(first_block + block) * block_lines(self.inputs)..];
+            panel.headers[block] = &lines.as_chunks().0[0];
+            panel.weights[block] = &lines[WEIGHTS..][..quads(self.inputs)];
+        }
+        panel
+    }
+
+    /// Scales one row's sums, adds the biases and writes the results.
+    #[inline(always)]
+    fn finish<S: Simd, const BLOCKS: usize>(
+        &mut self,
+        simd: S,
+        panel: &Panel<'_, BLOCKS>,
+        row: usize,
+        sums: [S::Sums; BLOCKS],
+    ) {
+        let results = panel.scaling(simd).apply(simd, self.scales[row], sums);
+        let out = &mut self.out[row * lines(self.outputs) + panel.first_block..];
+        self.exit.write(simd, results, out);
+    }
+}
+
+/// A panel's scales and biases.
+struct Scaling<S: Simd, const BLOCKS: usize>([[S::Floats; 2]; BLOCKS]);
+
+impl<S: Simd, const BLOCKS: usize> Scaling<S, BLOCKS> {
+    #[inline(always)]
+    fn apply(&self, simd: S, row_scale: f32, sums: [S::Sums; BLOCKS]) -> [S::Floats; BLOCKS] {
+        let mut results = [simd.splat(row_scale); BLOCKS];
+        for block in 0..BLOCKS {
+            let [scale, bias] = self.0[block];
+            results[block] = simd.mul_add(
+                simd.to_floats(sums[block]),
+                simd.mul(results[block], scale),
+                bias,
+            );
+        }
+        results
+    }
+}
+
+impl<const BLOCKS: usize> Panel<'_, BLOCKS> {
+    #[inline(always)]
+    fn scaling<S: Simd>(&self, simd: S) -> Scaling<S, BLOCKS> {
+        let mut loaded = [[simd.splat(0.0); 2]; BLOCKS];
+        for block in 0..BLOCKS {
+            loaded[block] = [
+                simd.load(&self.headers[block][SCALES]),
+                simd.load(&self.headers[block][BIASES]),
+            ];
+        }
+        Scaling(loaded)
+    }
+
+    /// The weights outgrow a core's own caches. Those that are needed next, in this matrix or the one
+    /// after it, lie just past these.
+    #[inline(always)]
+    fn next(&self) -> core::ops::Range<*const Line> {
+        let end = self.weights[BLOCKS - 1].as_ptr_range().end;
+        end..end.wrapping_add(BLOCKS * (WEIGHTS + self.weights[0].len()))
+    }
+}
