@@ -3,7 +3,7 @@
 //! A category is a short string of bytes in postfix order. An atom is its name, followed by `[`
 //! and its feature if it has one. A functor is its result, its argument, the argument's length and
 //! a slash byte. So every part of a category is a slice of it, found in constant time, and two
-//! categories are equal when their bytes are.
+//! categories are equal when their bytes are. A conjunct is its category and one more byte.
 
 use core::hash::{Hash, Hasher};
 
@@ -13,6 +13,9 @@ pub const MAX_SIZE: usize = 255;
 
 /// Parts an atom's name from its feature. No name can hold it.
 pub(super) const FEATURE_MARK: u8 = b'[';
+
+/// Ends `X[conj]`. Like a slash, it is a control byte.
+pub(super) const CONJUNCT_MARK: u8 = 3;
 
 /// The side on which a functor looks for its argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,8 +53,20 @@ pub struct Functor<'a> {
 pub struct Category<'a>(pub(super) &'a [u8]);
 
 impl<'a> Category<'a> {
-    /// The outermost slash and its two sides, or `None` for an atom.
+    /// `X` in CCGbank's `X[conj]`, which is a conjunction and the conjunct after it.
+    pub fn conjunct(self) -> Option<Self> {
+        self.0.strip_suffix(&[CONJUNCT_MARK]).map(Category)
+    }
+
+    /// The outermost slash and its two sides, or `None` for an atom. `X[conj]` has those of `X\X`.
     pub fn functor(self) -> Option<Functor<'a>> {
+        if let Some(conjunct) = self.conjunct() {
+            return Some(Functor {
+                result: conjunct,
+                slash: Slash::Backward,
+                argument: conjunct,
+            });
+        }
         let [sides @ .., argument_size, slash] = self.0 else {
             return None;
         };

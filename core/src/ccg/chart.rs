@@ -7,8 +7,9 @@ use core::cmp::Reverse;
 use core::fmt;
 use core::ops::Range;
 
-use super::category::{Category, CategoryBuf, Slash};
-use super::rules::{Grammar, Rule};
+use super::category::Category;
+use super::derivation::{Derivation, Item, Origin, Status};
+use super::rules::Grammar;
 
 /// The most categories that one call may combine.
 pub const MAX_WORDS: usize = 250;
@@ -39,72 +40,6 @@ impl fmt::Display for ChartError {
 }
 
 impl core::error::Error for ChartError {}
-
-/// One slot of a chart's memory: a category over a stretch of words.
-#[derive(Clone, Copy, Debug)]
-pub struct Item {
-    category: CategoryBuf,
-    start: u8,
-    end: u8,
-    status: Status,
-    cost: u32,
-    origin: Origin,
-}
-
-impl Item {
-    /// What to fill the memory with.
-    pub const EMPTY: Self = Self {
-        category: CategoryBuf::EMPTY,
-        start: 0,
-        end: 0,
-        status: Status::PLAIN,
-        cost: 0,
-        origin: Origin::Word,
-    };
-}
-
-/// What an item is still waiting for. Keeping these from rules that they were not made for keeps
-/// the chart small, and keeps `NP NP` from passing as a phrase.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Status {
-    /// `conj X` waits for the first conjunct.
-    is_conjunct: bool,
-    /// A raised argument waits for its functor.
-    is_raised: bool,
-}
-
-impl Status {
-    const PLAIN: Self = Self {
-        is_conjunct: false,
-        is_raised: false,
-    };
-
-    /// The status of what `rule` makes, or `None` if it may not be used on these two.
-    fn after(rule: Rule, left: Self, right: Self) -> Option<Self> {
-        let (functor, other) = match rule.functor_slash() {
-            Some(Slash::Backward) => (right, left),
-            _ => (left, right),
-        };
-        let is_raised = match rule {
-            _ if other.is_conjunct => return None,
-            Rule::Application(_) => functor.is_conjunct && other.is_raised,
-            _ if functor.is_conjunct => return None,
-            Rule::RightPunctuation => left.is_raised,
-            _ => other.is_raised,
-        };
-        Some(Self {
-            is_conjunct: rule.is_coordination(),
-            is_raised,
-        })
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Origin {
-    Word,
-    Unary(Rule, usize),
-    Binary(Rule, usize, usize),
-}
 
 /// Every category that each stretch of a sequence combines into, each by its cheapest derivation.
 ///
@@ -148,6 +83,7 @@ impl<'m> Chart<'m> {
                     category: word.to_buf(),
                     start: last,
                     end,
+                    status: Status::of_word(*word),
                     ..Item::EMPTY
                 },
             )?;
@@ -171,14 +107,12 @@ impl<'m> Chart<'m> {
         let whole = self
             .cell(0, self.words)
             .map(move |index| Derivation { items, index });
-        whole.filter(|root| !root.item().status.is_conjunct)
+        whole.filter(|root| !root.status().is_conjunct)
     }
 
     /// The cheapest derivation of the whole sequence that leaves no raised argument unused.
     pub fn best(&self) -> Option<Derivation<'_>> {
-        let complete = self
-            .derivations()
-            .filter(|root| !root.item().status.is_raised);
+        let complete = self.derivations().filter(|root| !root.status().is_raised);
         complete.min_by_key(Derivation::cost)
     }
 
@@ -244,13 +178,9 @@ impl<'m> Chart<'m> {
             let premise = self.items[index];
             if premise.status == Status::PLAIN {
                 grammar.change(premise.category.as_category(), |rule, made| {
-                    let is_raised = matches!(rule, Rule::TypeRaising(_));
                     let item = Item {
                         category: made.to_buf(),
-                        status: Status {
-                            is_raised,
-                            ..Status::PLAIN
-                        },
+                        status: Status::after_change(rule),
                         cost: premise.cost + rule.cost(),
                         origin: Origin::Unary(rule, index),
                         ..premise
@@ -281,61 +211,5 @@ impl<'m> Chart<'m> {
             .ok_or(ChartError::OutOfMemory)? = item;
         self.used += 1;
         Ok(())
-    }
-}
-
-/// A node of a derivation in a [`Chart`].
-#[derive(Clone, Copy)]
-pub struct Derivation<'c> {
-    items: &'c [Item],
-    index: usize,
-}
-
-impl<'c> Derivation<'c> {
-    fn item(&self) -> &'c Item {
-        &self.items[self.index]
-    }
-
-    /// What the words under this node combine into.
-    pub fn category(&self) -> Category<'c> {
-        self.item().category.as_category()
-    }
-
-    /// The positions of the words under this node.
-    pub fn span(&self) -> Range<usize> {
-        self.item().start.into()..self.item().end.into()
-    }
-
-    /// The sum of [`Rule::cost`] over this node and those under it.
-    pub fn cost(&self) -> u32 {
-        self.item().cost
-    }
-
-    /// The rule that made this node, or `None` for a word.
-    pub fn rule(&self) -> Option<Rule> {
-        match self.item().origin {
-            Origin::Word => None,
-            Origin::Unary(rule, _) | Origin::Binary(rule, ..) => Some(rule),
-        }
-    }
-
-    /// The rule's premises, from left to right.
-    pub fn children(&self) -> impl Iterator<Item = Self> + use<'c> {
-        let items = self.items;
-        let indices = match self.item().origin {
-            Origin::Word => [None, None],
-            Origin::Unary(_, only) => [Some(only), None],
-            Origin::Binary(_, left, right) => [Some(left), Some(right)],
-        };
-        indices
-            .into_iter()
-            .flatten()
-            .map(move |index| Self { items, index })
-    }
-}
-
-impl fmt::Debug for Derivation<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} over {:?}", self.category(), self.span())
     }
 }

@@ -4,7 +4,7 @@
 //! also share the feature that the first of them meets, which is how `(S\NP)/(S\NP)` hands on
 //! `[dcl]`. The feature `X` says the same of any atom, and must meet one feature only.
 
-use super::category::{Category, CategoryBuf, FEATURE_MARK};
+use super::category::{CONJUNCT_MARK, Category, CategoryBuf, FEATURE_MARK};
 
 const VARIABLE: &[u8] = b"X";
 
@@ -54,6 +54,10 @@ fn rewrite_features<'a>(
     output: &mut CategoryBuf,
     choose: &impl Fn(&'a [u8], Option<&'a [u8]>) -> Option<&'a [u8]>,
 ) -> Option<()> {
+    if let Some(conjunct) = category.conjunct() {
+        rewrite_features(conjunct, output, choose)?;
+        return output.extend(&[CONJUNCT_MARK]);
+    }
     if let Some(functor) = category.functor() {
         rewrite_features(functor.result, output, choose)?;
         let start = output.size;

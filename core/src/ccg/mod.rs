@@ -1,5 +1,5 @@
 //! Combinatory Categorial Grammar, without allocation: categories, the rules that combine them,
-//! and a [`Chart`] parser.
+//! a [`Chart`] parser, and a [`Search`] for the likeliest derivation from a supertagger's candidates.
 //!
 //! ```
 //! use tagtone_core::ccg::{CategoryBuf, Notation};
@@ -14,17 +14,21 @@
 
 mod category;
 mod chart;
+mod derivation;
 mod features;
 mod parse;
 mod print;
 mod rules;
+mod search;
 #[cfg(test)]
 mod tests;
 mod unary;
 
 pub use category::{Atom, Category, CategoryBuf, Functor, MAX_SIZE, Slash};
-pub use chart::{Chart, ChartError, Derivation, Item, MAX_CELL, MAX_WORDS};
+pub use chart::{Chart, ChartError, MAX_CELL, MAX_WORDS};
+pub use derivation::{Derivation, Item};
 pub use features::Binding;
 pub use parse::{Cause, MAX_DEPTH, ParseError};
 pub use print::Notation;
 pub use rules::{Crossing, Grammar, Rule};
+pub use search::{Candidate, Search};

@@ -3,7 +3,7 @@
 use core::fmt;
 use core::str::FromStr;
 
-use super::category::{CategoryBuf, FEATURE_MARK, MAX_SIZE, Slash};
+use super::category::{CONJUNCT_MARK, CategoryBuf, FEATURE_MARK, MAX_SIZE, Slash};
 
 /// How deep parentheses may nest. No category within [`MAX_SIZE`] needs more.
 pub const MAX_DEPTH: usize = 96;
@@ -233,21 +233,43 @@ impl Parser<'_> {
     }
 }
 
+/// What stands before a last `[conj]`, if anything does.
+const fn before_conjunct_mark(text: &[u8]) -> Option<&[u8]> {
+    match text.trim_ascii_end() {
+        [before @ .., b'[', b'c', b'o', b'n', b'j', b']']
+        | [before @ .., b':', b'c', b'o', b'n', b'j']
+            if !before.is_empty() =>
+        {
+            Some(before)
+        }
+        _ => None,
+    }
+}
+
 impl CategoryBuf {
     /// Reads a category in CCGbank's notation, the Parallel Meaning Bank's, or with part-of-speech
     /// tags for atoms.
     ///
     /// Slashes group to the left, so `S\NP/NP` is `(S\NP)/NP`. The atoms `s`, `np`, `n` and `pp`
-    /// are `S`, `NP`, `N` and `PP`, so a category is the same in whichever notation it came.
+    /// are `S`, `NP`, `N` and `PP`, so a category is the same in whichever notation it came. A
+    /// last `[conj]` marks the whole category.
     pub const fn parse(text: &str) -> Result<Self, ParseError> {
         let mut output = Self::EMPTY;
+        let conjunct = before_conjunct_mark(text.as_bytes());
         let mut parser = Parser {
-            text: text.as_bytes(),
+            text: match conjunct {
+                Some(text) => text,
+                None => text.as_bytes(),
+            },
             position: 0,
             output: &mut output.bytes,
             size: 0,
         };
-        match parser.category() {
+        let outcome = match parser.category() {
+            Ok(()) if conjunct.is_some() => parser.emit(CONJUNCT_MARK),
+            outcome => outcome,
+        };
+        match outcome {
             Ok(()) => {
                 output.size = parser.size as u8;
                 Ok(output)

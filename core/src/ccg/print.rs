@@ -36,6 +36,14 @@ impl<'a> Category<'a> {
     }
 
     fn write(self, f: &mut Formatter<'_>, notation: Notation) -> fmt::Result {
+        if let Some(conjunct) = self.conjunct() {
+            conjunct.write(f, notation)?;
+            return f.write_str(if notation == Notation::Pmb {
+                ":conj"
+            } else {
+                "[conj]"
+            });
+        }
         let Some(functor) = self.functor() else {
             return self.write_atom(f, notation);
         };

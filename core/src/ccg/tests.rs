@@ -280,3 +280,31 @@ fn any_string_is_parsed_or_refused() {
         }
     }
 }
+
+#[test]
+fn conj_marks_the_whole_category_and_waits_for_a_first_conjunct() {
+    for (text, conjunct) in [
+        ("S[dcl][conj]", "S[dcl]"),
+        (r"S[dcl]\NP[conj]", r"S[dcl]\NP"),
+        (r"(S\NP)\(S\NP)[conj]", r"(S\NP)\(S\NP)"),
+    ] {
+        let parsed = parse(text);
+        assert_eq!(
+            parsed.as_category().conjunct(),
+            Some(parse(conjunct).as_category())
+        );
+        assert_eq!(parsed.to_string(), text);
+        assert_eq!(
+            parse(&parsed.as_category().display(Notation::Pmb).to_string()),
+            parsed
+        );
+    }
+    assert!(CategoryBuf::parse("[conj]").is_err());
+    let derived = |sequence| derive(Grammar::default(), sequence).unwrap();
+    assert_eq!(derived("NP NP[conj]").as_deref(), Some("NP [< 0 1]"));
+    assert_eq!(
+        derived(r"NP S[dcl]\NP S[dcl]\NP[conj]").as_deref(),
+        Some("S[dcl] [< 0 [< 1 2]]")
+    );
+    assert_eq!((derived("NP[conj]"), derived("PP NP[conj]")), (None, None));
+}

@@ -22,11 +22,14 @@ pub mod language;
 pub mod markup;
 mod model;
 pub mod offsets;
+mod supertags;
 #[cfg(feature = "threads")]
 pub mod threads;
+mod treebank_words;
 
 pub use answer::{Answer, rounded};
 pub use error::Error;
 pub use inspection::{AttendedWord, ExplainedAspect, Inspection, TaggedWord};
 pub use model::{Model, Precision, Settings};
+pub use supertags::{Supertag, SupertaggedWord};
 pub use tagtone_core::{Aspect, Blob, Input, Kernel, Opinion, Polarity, Target};

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use indexmap::IndexSet;
-use tagtone_core::ccg::{Category, CategoryBuf, Crossing, Grammar, Rule, Slash};
+use tagtone_core::ccg::{self, Category, CategoryBuf, Crossing, Grammar, Rule, Slash};
 
 use crate::options::Atoms;
 use crate::profile::Role;
@@ -70,6 +70,52 @@ impl Derivation {
     pub fn step(&self, node: usize) -> Step {
         self.nodes[node].step
     }
+}
+
+/// With no tree to say which premise is the head, it is the functor, unless that only modifies,
+/// determines or is raised. Punctuation and conjunctions are never heads.
+impl From<ccg::Derivation<'_>> for Derivation {
+    fn from(root: ccg::Derivation<'_>) -> Self {
+        let mut copy = Self::default();
+        copy.root = copy.copy(root);
+        copy
+    }
+}
+
+impl Derivation {
+    fn copy(&mut self, node: ccg::Derivation<'_>) -> usize {
+        let children = Vec::from_iter(node.children());
+        let step = match (node.rule(), &children[..]) {
+            (Some(rule), &[only]) => Step::Unary(rule, self.copy(only)),
+            (Some(rule), &[left, right]) => {
+                let head = match rule.functor_slash() {
+                    Some(Slash::Forward) => usize::from(is_dependent(left)),
+                    Some(Slash::Backward) => usize::from(!is_dependent(right)),
+                    None => usize::from(rule != Rule::RightPunctuation),
+                };
+                Step::Binary {
+                    rule,
+                    children: [self.copy(left), self.copy(right)],
+                    head,
+                }
+            }
+            _ => Step::Word(node.span().start),
+        };
+        let category = self.categories.insert_full(node.category().to_buf()).0;
+        self.nodes.push(Node {
+            category,
+            cost: node.cost(),
+            step,
+        });
+        self.nodes.len() - 1
+    }
+}
+
+fn is_dependent(functor: ccg::Derivation<'_>) -> bool {
+    let category = functor.category();
+    category.is_modifier()
+        || category == tagtone_core::category!("NP[nb]/N")
+        || matches!(functor.rule(), Some(Rule::TypeRaising(_)))
 }
 
 pub(crate) fn find(

@@ -1,6 +1,6 @@
 //! `tagtone ccg`
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tagtone_tests::Sandbox;
 
 #[test]
@@ -79,4 +79,76 @@ fn derive_grows_its_chart_for_a_long_sentence() {
         .remove(0);
     assert_eq!(answer["derivation"]["category"], "N");
     assert_eq!(answer["derivation"]["children"][1]["start"], 1);
+}
+
+#[test]
+fn a_sequence_that_is_too_hard_gets_its_cause_and_the_run_goes_on() {
+    let lines = format!("{}\nNP NP[conj]\n", "N ".repeat(251));
+    let run = Sandbox::default().pipe("ccg derive --format jsonl", lines);
+    let answers = Vec::from_iter(
+        run.out
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap()),
+    );
+    assert_eq!(
+        answers[0],
+        json!({"derivation": null, "error": "there are more than 250 categories"})
+    );
+    assert_eq!(answers[1]["derivation"]["category"], "NP");
+    assert!(run.err.contains("line 1"), "{}", run.err);
+}
+
+fn words(node: &Value) -> Vec<&str> {
+    match node["children"].as_array() {
+        Some(children) => children.iter().flat_map(words).collect(),
+        None => vec![node["word"].as_str().unwrap()],
+    }
+}
+
+#[test]
+fn each_sentence_of_a_text_is_derived_from_the_treebanks_words() {
+    let text = "John's dog doesn't bark. Mr. Lee likes it.";
+    let sandbox = Sandbox::default();
+    let answers = sandbox
+        .run_on_text("ccg derive --format jsonl", text)
+        .json();
+    let expected = ["John 's dog does n't bark .", "Mr. Lee likes it ."];
+    assert_eq!(
+        Vec::from_iter(
+            answers
+                .iter()
+                .map(|answer| words(&answer["derivation"]).join(" "))
+        ),
+        expected
+    );
+    assert!(
+        answers
+            .iter()
+            .all(|answer| answer["derivation"]["category"] == "S[dcl]")
+    );
+    assert_eq!(answers[1]["text"], "Mr. Lee likes it.");
+
+    let given = sandbox
+        .pipe(
+            "ccg derive --words --format jsonl --text",
+            expected.join("\n"),
+        )
+        .json();
+    assert!(
+        given
+            .iter()
+            .zip(&answers)
+            .all(|(given, raw)| given["derivation"] == raw["derivation"])
+    );
+    assert_eq!(given[1]["line"], 2);
+    let given_up = sandbox.run_on_text("ccg derive --phrases 3", text);
+    assert_eq!(given_up.err.matches("--phrases allows more").count(), 2);
+}
+
+#[test]
+fn auto_output_names_the_heads() {
+    let run = Sandbox::default().run(r"ccg derive --format auto big|N/N dogs|N bark|S[dcl]\NP .|.");
+    let tree = run.text().lines().nth(1).unwrap().replace(" X X", "");
+    let expected = r"(<T S[dcl] 0 2> (<T S[dcl] 1 2> (<T NP 0 1> (<T N 1 2> (<L N/N big N/N>) (<L N dogs N>) ) ) (<L S[dcl]\NP bark S[dcl]\NP>) ) (<L . . .>) )";
+    assert_eq!(tree, expected);
 }

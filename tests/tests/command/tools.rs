@@ -45,3 +45,26 @@ fn supertag_gives_each_word_a_category() {
             .all(|word| ["N", "NP/N", "S\\NP"].contains(&word.1))
     );
 }
+
+#[test]
+fn supertag_gives_each_sentence_its_words_likeliest_categories() {
+    let arguments = "supertag --model toy.tagtone --sentences --best 5";
+    let sentences = Sandbox::default()
+        .run_on_text(arguments, "It isn't great. The pizza is.")
+        .json();
+    assert_eq!(
+        (sentences.len(), &sentences[0]["words"][2]["word"]),
+        (2, &"n't".into())
+    );
+    let supertags = sentences[1]["words"][1]["supertags"].as_array().unwrap();
+    let chances = Vec::from_iter(
+        supertags
+            .iter()
+            .map(|supertag| supertag["probability"].as_f64().unwrap()),
+    );
+    assert!(
+        chances.len() == 3 && chances.is_sorted_by(|a, b| a >= b),
+        "{chances:?}"
+    );
+    assert!((chances.iter().sum::<f64>() - 1.0).abs() < 1e-4);
+}

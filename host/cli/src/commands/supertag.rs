@@ -3,7 +3,8 @@
 use std::io::Write;
 
 use anyhow::ensure;
-use tagtone_engine::{Input, Model};
+use serde_json::json;
+use tagtone_engine::{Input, Model, Supertag, SupertaggedWord};
 use tagtone_exports::Record;
 
 use crate::options::Engine;
@@ -17,6 +18,14 @@ pub struct Arguments {
     #[arg(long)]
     words: bool,
 
+    /// Give each sentence a line of its own, as `ccg derive` reads them.
+    #[arg(long)]
+    sentences: bool,
+
+    /// Write JSON lines, with each word's K likeliest categories and their probabilities.
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(1..))]
+    best: Option<u16>,
+
     #[command(flatten)]
     printing: Printing,
 
@@ -28,6 +37,8 @@ pub fn run(
     Arguments {
         mut printing,
         words,
+        sentences,
+        best,
         engine,
     }: Arguments,
 ) -> anyhow::Result<()> {
@@ -42,27 +53,72 @@ pub fn run(
         options,
         |_| Ok(()),
         || Ok(Vec::new()),
-        |batch| tag(&model, batch, words),
+        |batch| {
+            Layout {
+                words,
+                sentences,
+                best,
+            }
+            .tag(&model, batch)
+        },
     )
 }
 
-fn tag(model: &Model, batch: &[Record], words: bool) -> anyhow::Result<Vec<u8>> {
-    let texts = batch.iter().map(|record| record.text.as_str());
-    let inspections = model.inspect(texts.map(if words { Input::Words } else { Input::Text }));
-    let mut out = Vec::new();
-    for (record, inspection) in batch.iter().zip(inspections) {
-        let tagged = inspection.words.into_iter().map(|word| {
-            format!(
-                "{}|{}",
-                &record.text[word.range],
-                word.supertag.unwrap_or_default()
-            )
-        });
-        writeln!(
-            out,
-            "{}",
-            for_terminal(&tagged.collect::<Vec<_>>().join(" "))
-        )?;
+struct Layout {
+    words: bool,
+    sentences: bool,
+    best: Option<u16>,
+}
+
+impl Layout {
+    fn tag(&self, model: &Model, batch: &[Record]) -> anyhow::Result<Vec<u8>> {
+        let mut out = Vec::new();
+        for Record { text, row, .. } in batch {
+            let input = if self.words {
+                Input::Words(text)
+            } else {
+                Input::Text(text)
+            };
+            let sentences = model.supertag(input, self.best.unwrap_or(1).into());
+            let lines = if self.sentences {
+                sentences
+            } else {
+                vec![sentences.concat()]
+            };
+            let category = |supertag: &Supertag| {
+                model
+                    .blob()
+                    .supertags()
+                    .get(supertag.index)
+                    .unwrap_or_default()
+            };
+            for words in &lines {
+                if self.best.is_none() {
+                    let piped = |word: &SupertaggedWord| {
+                        format!(
+                            "{}|{}",
+                            &text[word.range.clone()],
+                            category(&word.supertags[0])
+                        )
+                    };
+                    writeln!(
+                        out,
+                        "{}",
+                        for_terminal(&Vec::from_iter(words.iter().map(piped)).join(" "))
+                    )?;
+                    continue;
+                }
+                let words = words.iter().map(|word| {
+                    let supertags = word.supertags.iter().map(|supertag| json!({"category": category(supertag), "probability": (f64::from(supertag.probability) * 1e6).round() / 1e6}));
+                    json!({"word": &text[word.range.clone()], "supertags": Vec::from_iter(supertags)})
+                });
+                writeln!(
+                    out,
+                    "{}",
+                    json!({"row": row, "words": Vec::from_iter(words)})
+                )?;
+            }
+        }
+        Ok(out)
     }
-    Ok(out)
 }

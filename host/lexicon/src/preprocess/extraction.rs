@@ -160,25 +160,11 @@ fn leave_gap(tree: &mut Tree, phrase: usize, governor: usize, clause: usize) {
         Class::Adjective => Gap::Adjectival,
         _ => Gap::Prepositional,
     };
-    let late_subject = tree.subject(governor).filter(|&subject| subject > governor);
-    let has_complement = tree
-        .sides(governor)
-        .1
-        .iter()
-        .any(|&node| tree[node].function == Function::Complement);
-    match (tree[phrase].function, late_subject) {
-        (Function::Subject, _) if governor == clause => {}
+    match tree[phrase].function {
+        Function::Subject if governor == clause => {}
         // *who I think won*: the verb above takes the subject as its object.
-        (Function::Subject, _) => {
-            open_gap(tree, clause, tree[governor].head().unwrap_or(clause), gap)
-        }
-        // *what is the value*: CCGbank reads the words in their order, as subject and predicate.
-        (Function::Complement, Some(subject))
-            if gap == Gap::Nominal && governor == clause && !has_complement =>
-        {
-            tree[subject].function = Function::Complement;
-        }
-        (Function::Complement, _) => open_gap(tree, clause, site, gap),
+        Function::Subject => open_gap(tree, clause, tree[governor].head().unwrap_or(clause), gap),
+        Function::Complement => open_gap(tree, clause, site, gap),
         _ => {}
     }
 }

@@ -16,6 +16,8 @@ struct Columns {
     relation: usize,
 }
 
+const COLUMNS: usize = 10;
+
 const CONLL_U: Columns = Columns {
     form: 1,
     lemma: 2,
@@ -43,9 +45,15 @@ pub(super) fn rows<'a>(source: &Source, block: &[Line<'a>]) -> Result<Vec<Row<'a
     for &(line, text) in block {
         fields.clear();
         fields.extend(text.split('\t').map(str::trim_ascii));
-        if fields.len() <= CONLL_U.relation {
+        // The last two columns may be left off. But where a tab is lost, the head is out of its place.
+        let lost_a_tab = || {
+            fields.len() < COLUMNS
+                && !is_number(fields[CONLL_U.head])
+                && !is_range_or_empty_node(fields[0])
+        };
+        if fields.len() <= CONLL_U.relation || lost_a_tab() {
             let problem = format!(
-                "expected 10 columns parted by tabs, found {}; the formats are CoNLL-U, CoNLL-X, \
+                "expected {COLUMNS} columns parted by tabs, found {}; the formats are CoNLL-U, CoNLL-X, \
                  CoNLL-2008 and native TUT",
                 fields.len()
             );
@@ -79,7 +87,7 @@ pub(super) fn rows<'a>(source: &Source, block: &[Line<'a>]) -> Result<Vec<Row<'a
                 fields[column]
             }
         };
-        let word = Word {
+        let mut word = Word {
             form: fields[columns.form],
             lemma: optional(columns.lemma),
             coarse_tag: optional(columns.coarse_tag),
@@ -89,6 +97,15 @@ pub(super) fn rows<'a>(source: &Source, block: &[Line<'a>]) -> Result<Vec<Row<'a
             relation: optional(columns.relation),
             line,
         };
+        // spaCy makes a token of extra white space.
+        if let Some(space) = text
+            .split('\t')
+            .nth(columns.form)
+            .filter(|_| word.form.is_empty())
+        {
+            (word.form, word.coarse_tag, word.fine_tag, word.relation) =
+                (space, "PUNCT", ",", "punct");
+        }
         rows.push(Row {
             id,
             head: fields[columns.head],

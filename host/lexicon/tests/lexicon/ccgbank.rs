@@ -1,6 +1,6 @@
 //! Universal Dependencies to CCGbank's analyses.
 
-use tagtone_lexicon::Atoms;
+use tagtone_lexicon::{Atoms, Reader, Source};
 
 use crate::{categories, conll};
 
@@ -48,5 +48,36 @@ fn like_phrases_are_conjoined() {
         "We PRON:PRP 2 nsubj | want VERB:VBP 0 root | to PART:TO 4 mark | eat VERB:VB 2 xcomp | \
          and CCONJ:CC 6 cc | drink VERB:VB 4 conj",
         r"NP (S[dcl]\NP)/(S[to]\NP) (S[to]\NP)/(S[b]\NP) S[b]\NP conj S[b]\NP",
+    );
+}
+
+#[test]
+fn a_question_about_a_predicate_is_inverted_and_one_about_a_subject_is_not() {
+    assert_categories(
+        "What PRON:WP 0 root | is AUX:VBZ 1 cop | tea NOUN:NN 1 nsubj | ? PUNCT:. 1 punct",
+        r"S[wq]/(S[q]/NP) (S[q]/NP)/NP N .",
+    );
+    assert_categories(
+        "Who PRON:WP 2 nsubj | made VERB:VBD 0 root | tea NOUN:NN 2 obj | ? PUNCT:. 2 punct",
+        r"S[wq]/(S[dcl]\NP) (S[dcl]\NP)/NP N .",
+    );
+}
+
+#[test]
+fn a_token_of_white_space_is_punctuation() {
+    let treebank = conll("Cats NOUN:NNS 3 nsubj | GAP SPACE:_SP 1 dep | purr VERB:VBP 0 root");
+    let found = categories(&treebank.replace("GAP", "  "), Atoms::Ccgbank);
+    assert_eq!(found, r"N : S[dcl]\NP");
+}
+
+#[test]
+fn a_line_that_lost_a_tab_is_blamed_on_its_columns() {
+    let treebank = conll("Cats NOUN:NNS 2 nsubj | purr VERB:VBP 0 root").replace("purr\t", "purr ");
+    let error = Reader::new(Atoms::Ccgbank)
+        .tagged(&Source::new("cats", &treebank))
+        .unwrap_err();
+    assert!(
+        error.to_string().contains("cats:2") && error.to_string().contains("found 9"),
+        "{error}"
     );
 }

@@ -1,29 +1,27 @@
 //! `tagtone ccg derive`
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use serde_json::{Value, json};
-use tagtone_core::ccg::{
-    CategoryBuf, Chart, ChartError, Crossing, Derivation, Grammar, Item, Notation,
-};
+use tagtone_core::ccg::{CategoryBuf, Chart, ChartError, Crossing, Grammar, Item, Notation};
 
-use super::diagram;
-use crate::output::{Summary, for_terminal};
+use super::answer::{Answers, Format, Sequence};
+use super::text;
 
 /// The chart starts small and grows fourfold up to this, which is about 70 MB.
 const MOST_ITEMS: usize = 1 << 18;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tagtone ccg derive 'Dogs|N' 'chase|(S[dcl]\\NP)/NP' 'cats|N'")]
+#[command(
+    after_help = "Examples:\n  tagtone ccg derive --text \"John's dog doesn't bark.\"\n  tagtone ccg derive 'Dogs|N' 'chase|(S[dcl]\\NP)/NP' 'cats|N'"
+)]
 pub struct Arguments {
     /// A category, `word|category` or `word|POS|category`. With none, each line of standard input
     /// is a sequence.
-    #[arg(value_name = "CATEGORY")]
+    #[arg(value_name = "CATEGORY", conflicts_with = "text")]
     tokens: Vec<String>,
 
-    /// What the whole must combine into [default: anything].
+    /// What the whole must combine into [default: anything, or for --text an atom or a verb phrase].
     #[arg(long, value_name = "CATEGORY", value_parser = super::category)]
     goal: Option<CategoryBuf>,
 
@@ -49,28 +47,25 @@ pub struct Arguments {
 
     /// How to write it.
     #[arg(long, default_value = "pretty")]
-    format: Summary,
+    format: Format,
+
+    #[command(flatten)]
+    text: text::Arguments,
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let mut answers = Answers::new(arguments.format, arguments.goal);
     let mut memory = vec![Item::EMPTY; 1 << 10];
-    let mut all_combine = true;
-    if arguments.tokens.is_empty() {
-        super::each_line(|line| {
-            all_combine &= arguments.derive(line, &mut memory)?;
-            if matches!(arguments.format, Summary::Pretty) {
-                writeln!(io::stdout())?;
-            }
-            Ok(())
+    if arguments.text.is_given() {
+        arguments.text.derive(arguments.grammar(), &mut answers)?;
+    } else if arguments.tokens.is_empty() {
+        super::each_line(|number, line| {
+            arguments.derive(Some(number), line, &mut memory, &mut answers)
         })?;
     } else {
-        all_combine = arguments.derive(&arguments.tokens.join(" "), &mut memory)?;
+        arguments.derive(None, &arguments.tokens.join(" "), &mut memory, &mut answers)?;
     }
-    Ok(if all_combine {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    Ok(answers.finish())
 }
 
 impl Arguments {
@@ -88,8 +83,13 @@ impl Arguments {
         }
     }
 
-    /// Writes the answer for one sequence, and says whether it combines.
-    fn derive(&self, sequence: &str, memory: &mut Vec<Item>) -> anyhow::Result<bool> {
+    fn derive(
+        &self,
+        line: Option<usize>,
+        sequence: &str,
+        memory: &mut Vec<Item>,
+        answers: &mut Answers,
+    ) -> anyhow::Result<()> {
         let (words, texts): (Vec<_>, Vec<_>) =
             sequence.split_whitespace().map(word_and_category).unzip();
         ensure!(!texts.is_empty(), "there are no categories");
@@ -104,36 +104,27 @@ impl Arguments {
                 Err(ChartError::OutOfMemory) if size < MOST_ITEMS => {
                     memory.resize(4 * size, Item::EMPTY)
                 }
-                outcome => break outcome?,
+                outcome => break outcome,
             }
         };
-        let best = match &self.goal {
-            Some(goal) => chart.best_for(goal.as_category()),
-            None => chart.best(),
-        };
-        let notation = Notation::of(&texts.join(" "));
-        let mut out = io::stdout();
-        match (self.format, best) {
-            (Summary::Jsonl, _) => {
-                let tree = best.map(|root| to_json(root, &words, notation));
-                writeln!(out, "{}", json!({ "derivation": tree }))?;
-            }
-            (Summary::Pretty, Some(root)) => {
-                let words: Vec<_> = words.iter().map(|word| for_terminal(word)).collect();
-                write!(out, "{}", diagram::draw(root, &words, notation))?;
-            }
-            (Summary::Pretty, None) => {
-                let goal = self
-                    .goal
-                    .map(|goal| format!(" into {goal}"))
-                    .unwrap_or_default();
-                eprintln!(
-                    "tagtone: no derivation: {} does not combine{goal}",
-                    texts.join(" ")
-                );
-            }
-        }
-        Ok(best.is_some())
+        let best = chart
+            .as_ref()
+            .map_err(ToString::to_string)
+            .map(|chart| match &self.goal {
+                Some(goal) => chart.best_for(goal.as_category()),
+                None => chart.best(),
+            });
+        let shown = &texts.join(" ");
+        answers.write(
+            &Sequence {
+                line,
+                shown,
+                is_text: false,
+                words: &words,
+                notation: Notation::of(shown),
+            },
+            best,
+        )
     }
 }
 
@@ -142,21 +133,4 @@ fn word_and_category(token: &str) -> (&str, &str) {
     let (rest, category) = token.rsplit_once('|').unwrap_or(("", token));
     let without_tag = rest.rsplit_once('|').filter(|(word, _)| !word.is_empty());
     (without_tag.map_or(rest, |(word, _)| word), category)
-}
-
-fn to_json(node: Derivation, words: &[&str], notation: Notation) -> Value {
-    let (category, span) = (node.category().display(notation).to_string(), node.span());
-    let mut object = json!({ "category": category, "start": span.start, "end": span.end });
-    match node.rule() {
-        Some(rule) => {
-            object["rule"] = rule.to_string().into();
-            object["children"] = node
-                .children()
-                .map(|child| to_json(child, words, notation))
-                .collect();
-        }
-        None if words[span.start].is_empty() => {}
-        None => object["word"] = words[span.start].into(),
-    }
-    object
 }

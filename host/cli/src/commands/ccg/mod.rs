@@ -1,8 +1,10 @@
 //! `tagtone ccg`
 
+mod answer;
 mod derive;
 mod diagram;
 mod parse;
+mod text;
 
 use std::process::ExitCode;
 
@@ -20,7 +22,7 @@ pub struct Arguments {
 enum Action {
     /// Print each category in its canonical form.
     Parse(parse::Arguments),
-    /// Draw how a sequence of categories combines, or exit with 1 if it does not.
+    /// Draw how a sentence, or a sequence of categories, combines, or exit with 1 if it does not.
     Derive(Box<derive::Arguments>),
 }
 
@@ -40,10 +42,10 @@ fn category(text: &str) -> anyhow::Result<CategoryBuf> {
 }
 
 /// Visits each line of standard input that is not empty, and blames it for the visit's error.
-fn each_line(mut visit: impl FnMut(&str) -> anyhow::Result<()>) -> anyhow::Result<()> {
+fn each_line(mut visit: impl FnMut(usize, &str) -> anyhow::Result<()>) -> anyhow::Result<()> {
     let source = Source::open("-")?;
     let mut lines = source.lines().filter(|(_, line)| !line.is_empty());
     lines.try_for_each(|(number, line)| {
-        visit(line).with_context(|| format!("{}:{number}", source.name()))
+        visit(number, line).with_context(|| format!("{}:{number}", source.name()))
     })
 }

@@ -57,7 +57,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         Ok(writeln!(out, "{line}")?)
     };
     match &arguments.categories[..] {
-        [] => super::each_line(print)?,
+        [] => super::each_line(|_, line| print(line))?,
         given => given.iter().try_for_each(|text| print(text))?,
     }
     Ok(out.flush()?)
