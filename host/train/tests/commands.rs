@@ -256,6 +256,16 @@ fn every_system_of_the_paper_learns_and_a_grid_goes_on_where_it_stopped() {
         printed.contains("| xlnet | FOLDS | Full | 1 | 50 |"),
         "{printed}"
     );
+    let stopped = fs::read(
+        folder
+            .path()
+            .join("runs/tian-quick/xlnet-folds1-full-1.json"),
+    );
+    let stopped: serde_json::Value = serde_json::from_slice(&stopped.unwrap()).unwrap();
+    let epochs = stopped["dev_f1_by_epoch"].as_array().unwrap().iter();
+    let best = epochs.filter_map(|f1| f1.as_f64()).fold(0.0, f64::max);
+    assert_eq!(stopped["dev_f1"], best);
+
     let figure = fs::read_to_string(folder.path().join("runs/tian-quick/figure-3.svg")).unwrap();
     assert!(figure.contains("xlnet, FOLDS"));
     trainer(&format!("{command} --tables-only"), folder.path());

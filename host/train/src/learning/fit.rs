@@ -45,6 +45,10 @@ impl Run<'_> {
         self.fit_until(model, sources, usize::MAX)
     }
 
+    pub fn steps(&self, sources: &[Source]) -> usize {
+        self.plan(sources).len()
+    }
+
     pub fn fit_until(&self, model: &dyn Model, sources: &[Source], last_step: usize) -> Result<()> {
         let lock = cache::lock_file(self.checkpoint)?;
         lock.lock()?;

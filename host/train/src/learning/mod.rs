@@ -4,3 +4,4 @@ mod checkpoint;
 pub mod fit;
 mod optimizer;
 pub mod predict;
+pub mod stopping;

@@ -9,6 +9,7 @@ use crate::data::held_out::HeldOut;
 use crate::data::sentence::Sentence;
 use crate::learning::fit::{Run, Source};
 use crate::learning::predict::{predict, with_supertags};
+use crate::learning::stopping::Stopping;
 use crate::network::batch::Example;
 use crate::network::head::{Head, System};
 use crate::network::tuned::Tuned;
@@ -69,21 +70,22 @@ impl<'a> Bench<'a> {
         let sentences = self.sentences(cell)?;
         let [train, dev, test] = [&split.train, &split.dev, &split.test]
             .map(|part| Vec::from_iter(part.iter().map(|&index| sentences[index].clone())));
-        let model = self.train(cell, &train, checkpoint)?;
-
-        let counts = |indices: &[usize], sentences| {
-            let answers = indices.iter().zip(predict(&model, sentences, None)?);
+        let records = &self.sets[&cell.set].records;
+        let counts = |model: &Tuned, indices: &[usize], sentences: &[Sentence]| {
+            let answers = indices.iter().zip(predict(model, sentences, None)?);
             let counts = answers.map(|(&index, answer)| {
                 let mut score = Score::default();
-                score.add(&self.sets[&cell.set].records[index].spans, &answer.spans());
+                score.add(&records[index].spans, &answer.spans());
                 [score.gold, score.predicted, score.exact_matches].map(|count| count as u32)
             });
             anyhow::Ok(counts.collect::<Vec<Counts>>())
         };
-        let dev_f1 = statistics::f1(&counts(&split.dev, &dev)?);
+        let score = |model: &Tuned| Ok(statistics::f1(&counts(model, &split.dev, &dev)?));
+        let (model, dev_f1_by_epoch) = self.train(cell, &train, checkpoint, score)?;
+        let dev_f1 = score(&model)?;
         eprintln!("{}: development F1 {dev_f1:.1}", cell.name());
         let (start, cpu_start) = (Instant::now(), ProcessTime::now());
-        let test_counts = counts(&split.test, &test)?;
+        let test_counts = counts(&model, &split.test, &test)?;
         // Runs often share a core, and time spent waiting for it is not this system's.
         let time = start.elapsed().min(cpu_start.elapsed());
         let sentences_a_second = test.len() as f64 / time.as_secs_f64();
@@ -99,6 +101,7 @@ impl<'a> Bench<'a> {
             parameters: model.parameters.count(),
             sentences_a_second,
             dev_f1,
+            dev_f1_by_epoch,
             test: test_counts,
             repeated: (0..test.len())
                 .filter(|&index| seen.holds_whole(&test[index].text))
@@ -112,7 +115,14 @@ impl<'a> Bench<'a> {
         })
     }
 
-    fn train(&self, cell: &Cell, sentences: &[Sentence], checkpoint: &Path) -> Result<Tuned> {
+    /// Gives the model, and its `score` after each epoch if the run may stop early.
+    fn train(
+        &self,
+        cell: &Cell,
+        sentences: &[Sentence],
+        checkpoint: &Path,
+        score: impl Fn(&Tuned) -> Result<f64>,
+    ) -> Result<(Tuned, Vec<f64>)> {
         let settings = &self.grid.encoders[&cell.encoder];
         let mut tuning = Tuning {
             start: None,
@@ -151,20 +161,25 @@ impl<'a> Bench<'a> {
             .map(Example::len)
             .sum::<usize>()
             .div_ceil(examples.len().max(1));
-        Run {
+        let run = Run {
             name: &cell.name(),
             schedule: &tuning.schedule,
             seed: cell.seed,
             checkpoint,
-        }
-        .fit(
-            &model,
-            &[Source {
-                examples,
-                weight: 1.0,
-            }],
-        )?;
+        };
+        let sources = &[Source {
+            examples,
+            weight: 1.0,
+        }];
+        let scores = match settings.patience {
+            Some(patience) => Stopping {
+                epochs: settings.epochs,
+                patience: patience.get(),
+            }
+            .fit(&run, &model, sources, || score(&model))?,
+            None => run.fit(&model, sources).map(|()| Vec::new())?,
+        };
         model.parameters.freeze();
-        Ok(model)
+        Ok((model, scores))
     }
 }

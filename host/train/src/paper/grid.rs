@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
@@ -48,6 +49,9 @@ pub struct Settings {
     /// Without it the two losses are added as they are, as in the paper.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub supertag_weight: Option<f64>,
+    /// With it a run stops early, and its best epoch on the development part is scored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub patience: Option<NonZeroUsize>,
 }
 
 /// Every combination of these is a run. Systems and folds are all, unless listed.

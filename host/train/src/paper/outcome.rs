@@ -19,6 +19,9 @@ pub struct Outcome {
     /// On the test part, in batches, without the time to supertag or parse it.
     pub sentences_a_second: f64,
     pub dev_f1: f64,
+    /// Only of a run that may stop early.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dev_f1_by_epoch: Vec<f64>,
     pub test: Vec<Counts>,
     /// The indices in `test` of the sentences that also occur outside the test part.
     pub repeated: Vec<usize>,
@@ -30,26 +33,41 @@ fn path(cell: &Cell, folder: &Path) -> PathBuf {
     folder.join(format!("{}.json", cell.name()))
 }
 
+/// Finished runs may be joined into this file, a line each.
+const JOINED: &str = "results.jsonl";
+
 impl Outcome {
+    /// From the run's own file, or else from the joined one.
     pub fn read(cell: &Cell, folder: &Path) -> Result<Option<Self>> {
-        let path = path(cell, folder);
-        let read = || {
-            let outcome: Self = serde_json::from_str(&tagtone_corpus::read_text(&path)?)?;
+        let paths = [path(cell, folder), folder.join(JOINED)];
+        for path in paths.iter().filter(|path| path.exists()) {
+            let found = Self::find(cell, path).with_context(|| path.display().to_string())?;
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    fn find(cell: &Cell, path: &Path) -> Result<Option<Self>> {
+        let text = tagtone_corpus::read_text(path)?;
+        for outcome in serde_json::Deserializer::from_str(&text).into_iter() {
+            let outcome: Self = outcome?;
             ensure!(
                 outcome.version == VERSION,
                 "version {} is unknown: this trainer reads {VERSION}",
                 outcome.version
             );
-            ensure!(
-                &outcome.cell == cell,
-                "it was run with other settings: delete it, or name another folder with --results"
-            );
-            Ok(outcome)
-        };
-        path.exists()
-            .then(read)
-            .transpose()
-            .with_context(|| path.display().to_string())
+            if outcome.cell.name() == cell.name() {
+                ensure!(
+                    &outcome.cell == cell,
+                    "{} was run with other settings: delete it, or name another folder with --results",
+                    cell.name()
+                );
+                return Ok(Some(outcome));
+            }
+        }
+        Ok(None)
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
@@ -68,14 +86,22 @@ mod tests {
     #[test]
     fn a_version_1_result_is_read_unless_its_settings_changed() {
         let stored = include_str!("../../fixtures/tian-result-1.json");
-        let mut cell = serde_json::from_str::<Outcome>(stored).unwrap().cell;
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("bert-plain-full-1.json"), stored).unwrap();
-        let outcome = Outcome::read(&cell, folder.path()).unwrap().unwrap();
-        assert_eq!(format!("{:.1}", f1(&outcome.test)), "67.6");
+        let other = stored.replace(r#""seed":1"#, r#""seed":2"#);
+        for (name, text) in [
+            ("bert-plain-full-1.json", stored.to_owned()),
+            (JOINED, other + stored),
+        ] {
+            let mut cell = serde_json::from_str::<Outcome>(stored).unwrap().cell;
+            let folder = tempfile::tempdir().unwrap();
+            std::fs::write(folder.path().join(name), text).unwrap();
+            let outcome = Outcome::read(&cell, folder.path()).unwrap().unwrap();
+            assert_eq!(format!("{:.1}", f1(&outcome.test)), "67.6");
 
-        cell.settings.epochs += 1;
-        let error = Outcome::read(&cell, folder.path()).err().unwrap();
-        assert!(format!("{error:#}").contains("other settings"));
+            cell.settings.epochs += 1;
+            let error = Outcome::read(&cell, folder.path()).err().unwrap();
+            assert!(format!("{error:#}").contains("other settings"));
+            cell.seed = 3;
+            assert!(Outcome::read(&cell, folder.path()).unwrap().is_none());
+        }
     }
 }
