@@ -113,7 +113,8 @@ pub unsafe extern "C" fn tagtone_model_init(
         let model = unsafe { output(model) }?.write(core::ptr::null());
         // SAFETY: the header's contract.
         let (blob, [index, packed]) = unsafe { plan(blob, blob_size, flags) }?;
-        let is_cramped = blob.layout() == Layout::Int8 && memory_size < Model::SIZE + index + packed;
+        let is_cramped =
+            blob.layout() == Layout::Int8 && memory_size < Model::SIZE + index + packed;
         let [index, packed] = if is_cramped { [0, 0] } else { [index, packed] };
         let make = |rest: &'static mut [u8]| {
             if packed == 0 {
