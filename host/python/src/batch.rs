@@ -25,15 +25,19 @@ pub fn map<T: AsRef<str> + Sync, A: Send>(
     threads: Option<NonZero<usize>>,
     work: impl Fn(&[T]) -> Vec<A> + Send + Sync,
 ) -> PyResult<Vec<A>> {
+    py.detach(|| threads::map(threads, texts, |text| text.as_ref().len(), work, watcher()))
+}
+
+/// To be called between batches. It fails after Ctrl-C.
+pub fn watcher() -> impl FnMut() -> PyResult<()> {
     let mut checked = Instant::now();
-    let watch = move || {
+    move || {
         if checked.elapsed() >= SIGNAL_CHECKS {
             Python::attach(|py| py.check_signals())?;
             checked = Instant::now();
         }
         Ok(())
-    };
-    py.detach(|| threads::map(threads, texts, |text| text.as_ref().len(), work, watch))
+    }
 }
 
 pub fn aspects(model: &Model, texts: &[String]) -> Vec<Vec<Found>> {

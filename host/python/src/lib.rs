@@ -3,6 +3,7 @@
 #![cfg(feature = "python")]
 
 mod batch;
+mod report;
 
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -89,6 +90,10 @@ impl Engine {
             batch::mentions(&self.0, questions)
         })
     }
+
+    fn report(&self, py: Python<'_>, request: report::Request) -> PyResult<report::Written> {
+        report::make(py, &self.0, request)
+    }
 }
 
 impl Engine {
@@ -135,5 +140,6 @@ fn clean(text: &str) -> String {
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(clean, module)?)?;
+    module.add_function(wrap_pyfunction!(report::run_command, module)?)?;
     module.add_class::<Engine>()
 }

@@ -5,7 +5,9 @@
 [('pizza', 'positive'), ('staff', 'negative')]
 """
 
+import json
 import os
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +16,7 @@ from numbers import Number
 from typing import Literal, NamedTuple
 
 from ._native import Engine, __version__, clean
+from ._report import AnyPath, Frame, Report, Rules, review_sources, rule_source
 
 __all__ = [
     "Aspect",
@@ -21,6 +24,7 @@ __all__ = [
     "Opinion",
     "Polarity",
     "Precision",
+    "Report",
     "Target",
     "__version__",
     "analyze",
@@ -30,6 +34,7 @@ __all__ = [
     "opinions_batch",
     "polarity",
     "polarity_batch",
+    "report",
 ]
 
 Polarity = Literal["positive", "negative", "neutral"]
@@ -260,3 +265,55 @@ def polarity_batch(
 ) -> list[Aspect | None]:
     """`Model.polarity_batch` with the default model."""
     return _default().polarity_batch(texts, aspects, threads=threads)
+
+
+def report(
+    reviews: AnyPath | Iterable[AnyPath] | Frame,
+    *,
+    column: str | Iterable[str] = (),
+    by: str | None = None,
+    date: str | None = None,
+    rating: str | None = None,
+    topics: Rules | None = None,
+    merge: Rules | None = None,
+    period: Literal["day", "week", "month", "quarter", "year"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    title: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    skip_errors: bool = False,
+    min_confidence: float = 0.0,
+    model: Model | AnyPath | None = None,
+    threads: int | None = None,
+) -> Report:
+    """The report on a file of reviews, several files, or a pandas or Polars DataFrame.
+
+    The arguments are the options of `tagtone report`. `topics` and `merge` are each a file, or a
+    mapping from a name to its terms.
+    """
+    _check(min_confidence, threads)
+    sources = review_sources(reviews)
+    first = os.path.basename(sources[0][0]) if sources[0][1] is None else "Reviews"
+    request = {
+        "sources": sources,
+        "columns": [column] if isinstance(column, str) else list(column),
+        "by": by,
+        "date": date,
+        "date_order": date_order,
+        "period": period,
+        "rating": rating,
+        "topics": rule_source("topics", topics),
+        "merge": rule_source("merge", merge),
+        "title": title or first + (f" and {len(sources) - 1} more" if len(sources) > 1 else ""),
+        "sheet": sheet,
+        "encoding": encoding,
+        "skip_errors": skip_errors,
+        "min_confidence": min_confidence,
+        "threads": threads,
+    }
+    if not isinstance(model, Model):
+        model = _default() if model is None else Model(model)
+    (html, figures, aspects_csv, findings_csv, text), told = model._engine.report(request)
+    for message in told:
+        warnings.warn(message, stacklevel=2)
+    return Report(json.loads(figures), html, aspects_csv, findings_csv, text)

@@ -1,7 +1,8 @@
 import os
+from collections.abc import Mapping
 from typing import final
 
-__all__ = ["Engine", "__version__", "clean"]
+__all__ = ["Engine", "__version__", "clean", "run_command"]
 __version__: str
 
 @final
@@ -24,5 +25,7 @@ class Engine:
     def mentions(
         self, questions: list[tuple[str, str]], threads: int | None
     ) -> list[list[tuple[int, int, int, float]]]: ...
+    def report(self, request: Mapping[str, object]) -> tuple[list[str], list[str]]: ...
 
 def clean(text: str) -> str: ...
+def run_command(words: list[str]) -> int: ...
