@@ -2,6 +2,7 @@
 
 import { ANY, figures } from "./data.js";
 import { element } from "./dom.js";
+
 /** @import { Attributes, Child } from "./dom.js" */
 
 /**
@@ -64,7 +65,8 @@ export function remember(state, how) {
  * @param {Attributes} attributes
  * @param {...Child} children
  */
-export const link = (state, attributes, ...children) => element("a", { href: addressOf(state), ...attributes }, ...children);
+export const link = (state, attributes, ...children) =>
+  element("a", { href: addressOf(state), ...attributes }, ...children);
 
 /**
  * The view of exactly the reviews that a figure counts, with no filter left over from before.

@@ -1,13 +1,14 @@
 // One subject in full: its figures, kinds, groups, trend and reviews.
 
 import { link, reviewsOf } from "./address.js";
-import { ANY, ANYTHING, NEGATIVE, POSITIVE, figures, subjectsWhere, tallyOf } from "./data.js";
+import { ANY, ANYTHING, figures, NEGATIVE, POSITIVE, subjectsWhere, tallyOf } from "./data.js";
 import { card, element, isolated, note, separated } from "./dom.js";
 import { measures, quoted, subjectLink } from "./findings.js";
 import { groupRows, rateRow } from "./rates.js";
 import { reviewsCard } from "./reviews.js";
 import { trendChart } from "./trend.js";
-import { TONES, number } from "./words.js";
+import { number, TONES } from "./words.js";
+
 /** @import { State } from "./address.js" */
 
 const SORTS = { anything: "", topic: "A topic", own: "One of your topics", finding: "", kind: "", aspect: "An aspect" };
@@ -18,8 +19,14 @@ const SORTS = { anything: "", topic: "A topic", own: "One of your topics", findi
  */
 function headingOf(subject, polarity) {
   const { name, polarity: only } = figures.subjects[subject];
-  if (subject === ANYTHING) return `Reviews with ${["praise", "a complaint", "a neutral opinion", "an opinion"][polarity]}`;
-  return element("span", {}, isolated(name), only === undefined && [": praise", ": complaints", ": neutral", ""][polarity]);
+  if (subject === ANYTHING)
+    return `Reviews with ${["praise", "a complaint", "a neutral opinion", "an opinion"][polarity]}`;
+  return element(
+    "span",
+    {},
+    isolated(name),
+    only === undefined && [": praise", ": complaints", ": neutral", ""][polarity],
+  );
 }
 
 /** @param {number} subject */
@@ -49,7 +56,11 @@ function partsCard(subject, polarity) {
   const row = (part) => {
     const { name, polarity: own = ANY } = figures.subjects[part];
     const rising = tallyOf(part).trend?.direction;
-    return element("li", { class: TONES[own] }, rateRow(rising ? `${name} (${rising})` : name, [tallyOf(part).reviews, figures.reviews], top, reviewsOf(part)));
+    return element(
+      "li",
+      { class: TONES[own] },
+      rateRow(rising ? `${name} (${rising})` : name, [tallyOf(part).reviews, figures.reviews], top, reviewsOf(part)),
+    );
   };
   const heading = figures.subjects[subject].sort === "finding" ? "Kinds" : "Findings";
   return parts.length > 0 && card("parts", heading, element("ol", {}, ...parts.map(row)));
@@ -63,7 +74,13 @@ export function detailView(state, go) {
   const { subject, polarity } = state;
   if (subject === null) return [reviewsCard(state, go)];
   const { quotes = [] } = figures.subjects[subject];
-  const top = card("chosen", headingOf(subject, polarity), note(...placeOf(subject)), measures(subject, polarity), ...quotes.map(quoted));
+  const top = card(
+    "chosen",
+    headingOf(subject, polarity),
+    note(...placeOf(subject)),
+    measures(subject, polarity),
+    ...quotes.map(quoted),
+  );
   top.classList.add(TONES[polarity]);
   const by = element("span", {}, "By ", isolated(figures.by ?? ""));
   const side = element(

@@ -6,7 +6,8 @@
  */
 
 /** @param {Child[]} children */
-export const present = (children) => children.filter((child) => child !== false && child !== null && child !== undefined);
+export const present = (children) =>
+  children.filter((child) => child !== false && child !== null && child !== undefined);
 
 /**
  * @template {Element} E

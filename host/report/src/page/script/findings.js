@@ -1,10 +1,10 @@
 // The answer: the ranked complaints and praise.
 
 import { link, reviewsOf } from "./address.js";
-import { ANYTHING, NEGATIVE, POSITIVE, figures, findingsOf, subjectsWhere, tallyOf } from "./data.js";
+import { ANYTHING, figures, findingsOf, NEGATIVE, POSITIVE, subjectsWhere, tallyOf } from "./data.js";
 import { card, element, isolated, note, separated } from "./dom.js";
 import { sparkline, trendInWords } from "./trend.js";
-import { TONES, counted, gainInWords, number, percent, starsInWords } from "./words.js";
+import { counted, gainInWords, number, percent, starsInWords, TONES } from "./words.js";
 
 /** Of each polarity, on the first view. */
 const LEADING = 5;
@@ -47,16 +47,30 @@ export function measures(subject, polarity) {
 /** @param {number} finding */
 function findingRow(finding) {
   const { name, parent, quotes = [] } = figures.subjects[finding];
-  const kinds = subjectsWhere((other) => other.parent === finding).filter((kind) => figures.subjects[kind].name !== name);
+  const kinds = subjectsWhere((other) => other.parent === finding).filter(
+    (kind) => figures.subjects[kind].name !== name,
+  );
   return element(
     "li",
     { class: "finding" },
     element(
       "div",
       { class: "said" },
-      element("h3", {}, subjectLink(finding), typeof parent === "number" && element("span", { class: "tag" }, figures.subjects[parent].name)),
+      element(
+        "h3",
+        {},
+        subjectLink(finding),
+        typeof parent === "number" && element("span", { class: "tag" }, figures.subjects[parent].name),
+      ),
       quotes.length > 0 && quoted(quotes[0]),
-      kinds.length > 0 && note("Includes ", ...separated(kinds.slice(0, 4).map((kind) => isolated(figures.subjects[kind].name)), ", ")),
+      kinds.length > 0 &&
+        note(
+          "Includes ",
+          ...separated(
+            kinds.slice(0, 4).map((kind) => isolated(figures.subjects[kind].name)),
+            ", ",
+          ),
+        ),
     ),
     measures(finding),
   );
@@ -83,7 +97,10 @@ function ranking(polarity, most) {
 function furtherIn(polarity) {
   const rest = findingsOf(polarity).slice(LEADING);
   const [view, things] = polarity === NEGATIVE ? ["complaints", "complaints"] : ["praise", "kinds of praise"];
-  return rest.length > 0 && element("p", { class: "further" }, link({ view }, {}, `All ${number(LEADING + rest.length)} ${things}`));
+  return (
+    rest.length > 0 &&
+    element("p", { class: "further" }, link({ view }, {}, `All ${number(LEADING + rest.length)} ${things}`))
+  );
 }
 
 /** Complaints that are not yet among the first, or that hide inside a steady one. */
@@ -94,7 +111,10 @@ function alsoRising() {
   const hidden = kinds.filter((kind) => !isRising(figures.subjects[kind].parent ?? kind));
   const rising = [...findingsOf(NEGATIVE).slice(LEADING), ...hidden].filter(isRising);
   const heading = element("strong", {}, "▲ Also rising: ");
-  return rising.length > 0 && element("p", { id: "also-rising", class: "negative" }, heading, ...separated(rising.map(subjectLink), ", "));
+  return (
+    rising.length > 0 &&
+    element("p", { id: "also-rising", class: "negative" }, heading, ...separated(rising.map(subjectLink), ", "))
+  );
 }
 
 export const summaryView = () => [

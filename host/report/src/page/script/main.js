@@ -1,13 +1,14 @@
 // Shows the view that the address names, and follows links between views.
 
 import { link, remember, stateAt } from "./address.js";
-import { NEGATIVE, POSITIVE, figures, subjectsWhere } from "./data.js";
+import { figures, NEGATIVE, POSITIVE, subjectsWhere } from "./data.js";
 import { detailView } from "./detail.js";
 import { element, isolated, one, present, separated } from "./dom.js";
 import { rankingView, summaryView } from "./findings.js";
 import { prepareForPaper } from "./reviews.js";
 import { aspectsView, groupsCard, topicsView, trendView } from "./tables.js";
 import { counted, dayInWords } from "./words.js";
+
 /** @import { State } from "./address.js" */
 /** @import { Child } from "./dom.js" */
 
@@ -26,7 +27,12 @@ const VIEWS = [
   { view: "groups", label: `By ${figures.by}`, isOffered: hasGroups, draw: () => [groupsCard()] },
   { view: "trend", label: "Trend", isOffered: figures.period !== null, draw: trendView },
   { view: "aspects", label: "Aspects", isOffered: true, draw: aspectsView },
-  { view: "reviews", label: "Reviews", isOffered: true, draw: (/** @type {State} */ state) => detailView(state, choose) },
+  {
+    view: "reviews",
+    label: "Reviews",
+    isOffered: true,
+    draw: (/** @type {State} */ state) => detailView(state, choose),
+  },
 ].filter(({ isOffered }) => isOffered);
 
 let shownState = stateAt(location.hash);
@@ -35,7 +41,9 @@ let shownState = stateAt(location.hash);
 function show(state) {
   shownState = state;
   const current = VIEWS.find(({ view }) => view === state.view) ?? VIEWS[0];
-  const tabs = VIEWS.map(({ view, label }) => link({ view }, { "aria-current": view === current.view && state.subject === null }, label));
+  const tabs = VIEWS.map(({ view, label }) =>
+    link({ view }, { "aria-current": view === current.view && state.subject === null }, label),
+  );
   one("nav").replaceChildren(...tabs);
   one("main").replaceChildren(...present(current.draw(state)));
   document.title = `${figures.subjects[state.subject ?? 0].name || current.label} – ${figures.title}`;
@@ -68,13 +76,19 @@ function follow(state) {
 function showFrame() {
   const { title, reviews, days, stars, scale, notes, warnings, held, period } = figures;
   one("#title").append(isolated(title));
-  const facts = [counted(reviews, "review"), days?.map(dayInWords).join(" to "), stars !== null && `${stars.toFixed(1)} stars of ${scale}`];
+  const facts = [
+    counted(reviews, "review"),
+    days?.map(dayInWords).join(" to "),
+    stars !== null && `${stars.toFixed(1)} stars of ${scale}`,
+  ];
   one("#summary").append(...separated(facts, " · "));
   const methods = [
-    held < reviews && `The page holds a sample of ${counted(held, "review")}, to list and to search. The figures cover them all.`,
+    held < reviews &&
+      `The page holds a sample of ${counted(held, "review")}, to list and to search. The figures cover them all.`,
     stars !== null &&
       "“Without it” is how the mean rating of all reviews differs without a finding, allowing for the others. It is an association, and does not prove a cause.",
-    period && "A finding is called rising or falling only if a test says so, allowing for the number of findings tested.",
+    period &&
+      "A finding is called rising or falling only if a test says so, allowing for the number of findings tested.",
   ];
   one("#notes").append(...present([...notes, ...methods]).map((text) => element("li", {}, text)));
   one("header").append(...warnings.map((text) => element("p", { class: "warning" }, `Warning: ${text}`)));

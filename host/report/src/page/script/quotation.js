@@ -3,7 +3,8 @@
 import { figures } from "./data.js";
 import { element, isolated, note, separated } from "./dom.js";
 import { hitsIn } from "./search.js";
-import { TONES, dayInWords, number } from "./words.js";
+import { dayInWords, number, TONES } from "./words.js";
+
 /** @import { Mark, StoredReview } from "./data.js" */
 
 /** A longer review is folded down to the text around its first marks. */
@@ -69,7 +70,8 @@ export function quotation([text, , group, , day, stars, file, row], marks, terms
     { start: aspectStart, end: aspectStart + aspectLength, style: "about" },
   ]);
   /** @param {Stretch[]} some */
-  const inOrder = (some) => some.filter(({ start, end }) => end > start).sort((left, right) => left.start - right.start);
+  const inOrder = (some) =>
+    some.filter(({ start, end }) => end > start).sort((left, right) => left.start - right.start);
   const stretches = inOrder([...hits, ...said]);
 
   const quote = element("blockquote", { dir: "auto" });
@@ -92,7 +94,9 @@ export function quotation([text, , group, , day, stars, file, row], marks, terms
   };
   if (!isFolded) showAll();
   else {
-    parts.forEach(([from, to], index) => quote.append(from > (parts[index - 1]?.[1] ?? 0) ? " … " : "", marked(text, stretches, from, to)));
+    for (const [index, [from, to]] of parts.entries()) {
+      quote.append(from > (parts[index - 1]?.[1] ?? 0) ? " … " : "", marked(text, stretches, from, to));
+    }
     if (parts[parts.length - 1][1] < text.length) quote.append(" …");
   }
   return item;

@@ -3,7 +3,8 @@
 import { link, reviewsOf } from "./address.js";
 import { figures, intervalOf, ratesIn, shareOf, tallyOf } from "./data.js";
 import { element, isolated, note } from "./dom.js";
-import { TONES, intervalInWords, number, percent } from "./words.js";
+import { intervalInWords, number, percent, TONES } from "./words.js";
+
 /** @import { State } from "./address.js" */
 /** @import { Rate } from "./data.js" */
 /** @import { Child } from "./dom.js" */
@@ -59,7 +60,12 @@ export function groupRows(subject, polarity, chosen, more = () => null) {
   /** @param {number} group */
   const row = (group) => {
     const target = reviewsOf(subject, { polarity, group });
-    return element("li", {}, rateRow(figures.groups[group].name, rates[group], top, target, group === chosen), more(group));
+    return element(
+      "li",
+      {},
+      rateRow(figures.groups[group].name, rates[group], top, target, group === chosen),
+      more(group),
+    );
   };
   /** @param {number[]} groups */
   const list = (groups) => groups.length > 0 && element("ol", { class: TONES[polarity] }, ...groups.map(row));
@@ -69,6 +75,7 @@ export function groupRows(subject, polarity, chosen, more = () => null) {
     list(large),
     small.length > 0 && note(`With under ${smallestGroup} reviews, too few to compare:`),
     list(small),
-    isCut && note(`These are the largest ${rates.length} of ${number(figures.totals.groups)}. The JSON report has them all.`),
+    isCut &&
+      note(`These are the largest ${rates.length} of ${number(figures.totals.groups)}. The JSON report has them all.`),
   ];
 }

@@ -5,7 +5,8 @@ import { ANY, ANYTHING, figures, heldReviews, ratesIn, tallyOf } from "./data.js
 import { card, element, isolated, separated } from "./dom.js";
 import { quotation } from "./quotation.js";
 import { folded, termsOf } from "./search.js";
-import { TONES, counted, number, periodInWords } from "./words.js";
+import { counted, number, periodInWords, TONES } from "./words.js";
+
 /** @import { State } from "./address.js" */
 /** @import { StoredReview } from "./data.js" */
 
@@ -14,6 +15,12 @@ const REVIEWS_ON_PAPER = 300;
 
 /** @type {string[]} */
 const foldedTexts = [];
+
+/** @param {number} index */
+function foldedText(index) {
+  foldedTexts[index] ??= folded(heldReviews()[index][0]);
+  return foldedTexts[index];
+}
 
 /** What the list on the page does before it is printed. */
 let fillForPaper = () => {};
@@ -33,12 +40,12 @@ const isOpen = ({ subject, polarity }) => subject === null && polarity === ANY;
 function matching(state) {
   const terms = termsOf(state.search);
   return heldReviews().filter((review, index) => {
-    const [text, , group, period] = review;
+    const [, , group, period] = review;
     return (
       (state.group === null || group === state.group) &&
       (state.period === null || period === state.period) &&
       (isOpen(state) || soughtMarks(review, state).length > 0) &&
-      terms.every((term) => (foldedTexts[index] ??= folded(text)).includes(term))
+      terms.every((term) => foldedText(index).includes(term))
     );
   });
 }
@@ -77,8 +84,17 @@ function countInWords(state, found, listed) {
   const count = element("strong", { class: "count" }, counted(found, "review"));
   const [all, filters] = [fullCount(state), filtersInWords(state)];
   const isSample = figures.held < figures.reviews && all !== found;
-  const sample = all === null ? `in a sample of ${number(figures.held)} of the ${number(figures.reviews)}` : `as a sample of the ${number(all)}`;
-  return [count, isSample ? ` ${sample}` : "", filters.length > 0 ? ": " : "", ...filters, listed < found ? `. The first ${number(listed)} are shown.` : "."];
+  const sample =
+    all === null
+      ? `in a sample of ${number(figures.held)} of the ${number(figures.reviews)}`
+      : `as a sample of the ${number(all)}`;
+  return [
+    count,
+    isSample ? ` ${sample}` : "",
+    filters.length > 0 ? ": " : "",
+    ...filters,
+    listed < found ? `. The first ${number(listed)} are shown.` : ".",
+  ];
 }
 
 /**
@@ -90,7 +106,12 @@ function choices(state, go) {
   const choice = (key, label, any, names) => {
     const options = names.map((name, value) => element("option", { value }, name));
     if (key === "group") options.sort((left, right) => left.text.localeCompare(right.text));
-    const box = element("select", { id: `choose-${key}`, "aria-label": label }, element("option", { value: "" }, any), ...options);
+    const box = element(
+      "select",
+      { id: `choose-${key}`, "aria-label": label },
+      element("option", { value: "" }, any),
+      ...options,
+    );
     const none = key === "polarity" ? ANY : null;
     box.value = state[key] === none ? "" : String(state[key]);
     box.onchange = () => go({ ...state, [key]: box.value === "" ? none : Number(box.value) });
@@ -99,7 +120,12 @@ function choices(state, go) {
   const hasOne = figures.subjects[state.subject ?? ANYTHING].polarity !== undefined;
   return [
     choice("polarity", "Verdict", "Any verdict", hasOne ? [] : ["Positive", "Negative", "Neutral"]),
-    choice("group", "Group", `Any ${figures.by}`, figures.groups.map(({ name }) => name)),
+    choice(
+      "group",
+      "Group",
+      `Any ${figures.by}`,
+      figures.groups.map(({ name }) => name),
+    ),
     choice("period", "Period", `Any ${figures.period}`, [...figures.periods.keys()].map(periodInWords)),
   ];
 }
@@ -112,13 +138,20 @@ export function reviewsCard(state, go) {
   const status = element("p", { id: "reviews-note", role: "status" });
   const list = element("ol", { id: "reviews" });
   const more = element("button", { id: "more", type: "button", class: "plain" }, "Show more");
-  const box = element("input", { type: "search", placeholder: "Search the reviews", "aria-label": "Search the reviews", value: state.search });
+  const box = element("input", {
+    type: "search",
+    placeholder: "Search the reviews",
+    "aria-label": "Search the reviews",
+    value: state.search,
+  });
   let matches = matching(state);
 
   /** @param {number} count */
   const showUpTo = (count) => {
     const terms = termsOf(state.search);
-    const items = matches.slice(list.children.length, count).map((review) => quotation(review, soughtMarks(review, state), terms));
+    const items = matches
+      .slice(list.children.length, count)
+      .map((review) => quotation(review, soughtMarks(review, state), terms));
     list.append(...items);
     more.hidden = list.children.length >= matches.length;
     status.replaceChildren(...countInWords(state, matches.length, list.children.length));
@@ -134,5 +167,12 @@ export function reviewsCard(state, go) {
   };
   fillForPaper = () => void showUpTo(REVIEWS_ON_PAPER);
   showUpTo(REVIEWS_AT_ONCE);
-  return card("listed", "Reviews", element("div", { class: "filters" }, box, ...choices(state, go)), status, list, more);
+  return card(
+    "listed",
+    "Reviews",
+    element("div", { class: "filters" }, box, ...choices(state, go)),
+    status,
+    list,
+    more,
+  );
 }

@@ -3,7 +3,8 @@
 import { link, reviewsOf } from "./address.js";
 import { figures, intervalOf, ratesIn, shareOf, tallyOf } from "./data.js";
 import { element, note, shape } from "./dom.js";
-import { TONES, changeInWords, intervalInWords, number, percent, periodInWords } from "./words.js";
+import { changeInWords, intervalInWords, number, percent, periodInWords, TONES } from "./words.js";
+
 /** @import { Rate, Tally } from "./data.js" */
 
 /** A small line joins periods until it has no more points than this. */
@@ -13,7 +14,13 @@ const SPARK_POINTS = 12;
 export function trendInWords({ trend }) {
   if (!trend) return element("span", { class: "trend note" }, "no clear trend");
   const word = element("strong", {}, trend.direction === "rising" ? "▲ rising" : "▼ falling");
-  return element("span", { class: `trend ${trend.direction}` }, word, " ", element("span", { class: "note" }, changeInWords(trend)));
+  return element(
+    "span",
+    { class: `trend ${trend.direction}` },
+    word,
+    " ",
+    element("span", { class: "note" }, changeInWords(trend)),
+  );
 }
 
 /**
@@ -31,7 +38,11 @@ function drawing(rates, top) {
     { viewBox: `0 0 ${rates.length} 1`, preserveAspectRatio: "none", "aria-hidden": true },
     shape("polygon", { points: band.join(" ") }),
     shape("polyline", { points: points(shareOf).join(" ") }),
-    shape("path", { d: points(shareOf).map((point) => `M${point}h0`).join("") }),
+    shape("path", {
+      d: points(shareOf)
+        .map((point) => `M${point}h0`)
+        .join(""),
+    }),
   );
 }
 
@@ -53,7 +64,9 @@ export function sparkline(tally) {
   /** @type {Rate[]} */
   const joined = [];
   for (let end = rates.length; end > 0; end -= step) {
-    joined.unshift(rates.slice(Math.max(0, end - step), end).reduce((sum, rate) => [sum[0] + rate[0], sum[1] + rate[1]]));
+    joined.unshift(
+      rates.slice(Math.max(0, end - step), end).reduce((sum, rate) => [sum[0] + rate[0], sum[1] + rate[1]]),
+    );
   }
   return joined.length > 1 && element("span", { class: "spark" }, drawing(joined, topOf(joined)));
 }
@@ -85,7 +98,12 @@ export function trendChart(subject, polarity, chosen) {
       { "aria-current": period === chosen },
       element("span", { class: "name" }, periodInWords(period)),
       element("strong", {}, percent(shareOf(rates[period]))),
-      element("span", { class: "note" }, element("span", { class: "count" }, number(rates[period][0])), ` of ${number(rates[period][1])}`),
+      element(
+        "span",
+        { class: "note" },
+        element("span", { class: "count" }, number(rates[period][0])),
+        ` of ${number(rates[period][1])}`,
+      ),
       element("span", { class: "note" }, intervalInWords(rates[period])),
     );
   const known = [...rates.keys()].filter((period) => rates[period][1] > 0);
@@ -94,6 +112,7 @@ export function trendChart(subject, polarity, chosen) {
     chart,
     note(`The share of each ${figures.period}'s reviews, with its 95% interval.`),
     element("ol", { class: "periods" }, ...known.map((period) => element("li", {}, value(period)))),
-    isCut && note(`These are the last ${rates.length} of ${number(figures.totals.periods)}. The JSON report has them all.`),
+    isCut &&
+      note(`These are the last ${rates.length} of ${number(figures.totals.periods)}. The JSON report has them all.`),
   ];
 }
