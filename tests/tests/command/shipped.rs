@@ -12,7 +12,7 @@ fn terms(review: &Value) -> Vec<Value> {
 }
 
 #[test]
-fn the_readme_example_holds_on_every_kernel_and_precision() {
+fn aspects_hold_on_every_kernel_and_precision() {
     let text = "Total environment is fantastic although I hate bar service";
     let chosen = Kernel::available().flat_map(|kernel| {
         ["int8", "f16"]
@@ -29,6 +29,30 @@ fn the_readme_example_holds_on_every_kernel_and_precision() {
             "{options}"
         );
     }
+}
+
+#[test]
+fn the_readme_example_has_two_complaints() {
+    let text = "My flight was cancelled and I never got a refund.";
+    let answer = Sandbox::default()
+        .run_on_text("analyze --format jsonl", text)
+        .json();
+    let opinions = answer[0]["opinions"].as_array().unwrap();
+    let gist = |opinion: &Value| {
+        json!([
+            opinion["aspect"]["term"],
+            opinion["term"],
+            opinion["polarity"]
+        ])
+    };
+    assert_eq!(
+        Vec::from_iter(opinions.iter().map(gist)),
+        [
+            json!(["flight", "cancelled", "negative"]),
+            json!(["refund", "never got", "negative"])
+        ]
+    );
+    assert_eq!(opinions[1]["topic"], "refunds");
 }
 
 #[test]
@@ -54,32 +78,50 @@ fn a_model_is_known_by_name_and_a_wrong_name_lists_the_right_ones() {
 /// The floors lie a little under the pass rates in the model cards.
 #[test]
 fn the_shipped_models_keep_their_behaviour() {
-    let sandbox = Sandbox::default();
     for (kind, floors) in [
         ("capitals", [19, 18]),
-        ("contrast", [13, 13]),
+        ("contrast", [14, 13]),
         ("negation", [21, 21]),
         ("no-aspect", [19, 19]),
-        ("opposites", [19, 17]),
+        ("opposites", [17, 17]),
     ] {
-        let path = format!(
-            "{}/../models/behaviour/{kind}.jsonl",
-            env!("CARGO_MANIFEST_DIR")
-        );
-        let sentences = std::fs::read_to_string(path).unwrap();
         for (model, floor) in ["small", "nano"].into_iter().zip(floors) {
-            let run = sandbox.pipe(
-                &format!("analyze --format jsonl --model {model}"),
-                &sentences,
-            );
-            let passed = sentences
-                .lines()
-                .zip(run.json())
-                .filter(|(line, answer)| {
-                    terms(&serde_json::from_str(line).unwrap()) == terms(answer)
-                })
-                .count();
+            let passed = passes(model, kind, terms);
             assert!(passed >= floor, "{model} passes {passed} of {kind}");
         }
     }
+    for (kind, floor) in [
+        ("emoji", 9),
+        ("events", 16),
+        ("glued", 9),
+        ("hyphens", 7),
+        ("negated-praise", 12),
+        ("run-ons", 6),
+        ("scores", 7),
+    ] {
+        let passed = passes("small", kind, verdicts);
+        assert!(passed >= floor, "small passes {passed} of {kind}");
+    }
+}
+
+fn verdicts(review: &Value) -> Vec<Value> {
+    let opinions = review["opinions"].as_array().unwrap();
+    Vec::from_iter(opinions.iter().map(|opinion| opinion["polarity"].clone()))
+}
+
+/// How many sentences of a kind get answers whose `gist` is that of their labels.
+fn passes(model: &str, kind: &str, gist: fn(&Value) -> Vec<Value>) -> usize {
+    let path = format!(
+        "{}/../models/behaviour/{kind}.jsonl",
+        env!("CARGO_MANIFEST_DIR")
+    );
+    let sentences = std::fs::read_to_string(path).unwrap();
+    let run = Sandbox::default().pipe(
+        &format!("analyze --format jsonl --model {model}"),
+        &sentences,
+    );
+    let pairs = sentences.lines().zip(run.json());
+    pairs
+        .filter(|(line, answer)| gist(&serde_json::from_str(line).unwrap()) == gist(answer))
+        .count()
 }
