@@ -144,7 +144,7 @@ static void check_analyzer(const tagtone_model *model) {
     free(memory);
 }
 
-static void check_model(char *blob, size_t blob_size, uint32_t flags) {
+static void check_model(char *blob, size_t blob_size, bool is_int8, uint32_t flags) {
     size_t size;
     EXPECT(ERROR_NULL, tagtone_model_size(NULL, blob_size, flags, &size));
     EXPECT(ERROR_NULL, tagtone_model_size(blob, blob_size, flags, NULL));
@@ -160,7 +160,11 @@ static void check_model(char *blob, size_t blob_size, uint32_t flags) {
     const tagtone_model *model;
     EXPECT(ERROR_NULL, tagtone_model_init(blob, blob_size, flags, NULL, size, &model));
     EXPECT(ERROR_MISALIGNED, tagtone_model_init(blob, blob_size, flags, memory + 1, size - 1, &model));
-    EXPECT(ERROR_SHORT_BUFFER, tagtone_model_init(blob, blob_size, flags, memory, size - 1, &model));
+    // Programs give an int8 blob no more than it needs in place, which must go on being enough.
+    size_t least;
+    EXPECT(OK, tagtone_model_size(blob, blob_size, is_int8 ? TAGTONE_IN_PLACE : flags, &least));
+    EXPECT(ERROR_SHORT_BUFFER, tagtone_model_init(blob, blob_size, flags, memory, least - 1, &model));
+    EXPECT(OK, tagtone_model_init(blob, blob_size, flags, memory, least, &model));
     EXPECT(OK, tagtone_model_init(blob, blob_size, flags, memory, size, &model));
 
     tagtone_model_info info;
@@ -227,8 +231,9 @@ int main(int argc, char **argv) {
     const size_t blob_size = fread(blob + 1, 1, sizeof blob - 8192, file);
     fclose(file);
 
-    check_model(blob + 1, blob_size, 0);
-    check_model(blob + 1, blob_size, TAGTONE_IN_PLACE);
+    const bool is_int8 = strstr(argv[1], "int8.tagtone") != NULL;
+    check_model(blob + 1, blob_size, is_int8, 0);
+    check_model(blob + 1, blob_size, is_int8, TAGTONE_IN_PLACE);
     check_padding(blob + 1, blob_size);
     check_categories();
     for (tagtone_status status = TAGTONE_OK; status <= TAGTONE_ERROR_NO_OPINIONS; status++) {

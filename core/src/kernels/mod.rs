@@ -62,6 +62,11 @@ pub(crate) use simd::{LANES, Line};
 use crate::numbers::Half;
 use simd::Simd;
 
+pub(crate) const IS_MICROCONTROLLER: bool = cfg!(all(
+    any(target_os = "none", target_os = "espidf"),
+    target_pointer_width = "32"
+));
+
 /// The lines in a row of this many columns.
 pub(crate) const fn lines(columns: usize) -> usize {
     columns.div_ceil(LANES)

@@ -2,8 +2,8 @@
 
 use core::array::from_fn;
 
-use super::Instructions;
 use super::simd::{LANES, Line, Quad, ROUNDER, Simd, Task};
+use super::{IS_MICROCONTROLLER, Instructions};
 use crate::numbers::Half;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +64,8 @@ impl Simd for Portable {
     type Weights = Pairs;
     type Inputs = Pairs;
 
-    const TILE_ROWS: usize = 4;
+    // Each shape of tile is another copy of the loop, and a microcontroller has registers for none.
+    const TILE_ROWS: usize = if IS_MICROCONTROLLER { 1 } else { 4 };
     const TILE_LINES: usize = 1;
     const FLOAT_TILE: usize = 4;
 

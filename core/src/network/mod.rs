@@ -12,14 +12,9 @@ pub(crate) use pass::{Explanations, Pass, PassSize, Piece, Sequence};
 
 use crate::arena::Arena;
 use crate::blob::{Blob, Layout};
-use crate::kernels::{Line, MultiplyInt8, Pack, packed_lines, repack};
+use crate::kernels::{IS_MICROCONTROLLER, Line, MultiplyInt8, Pack, packed_lines, repack};
 use crate::{Error, Kernel};
 use linear::{Linear, PackedOffsets};
-
-const IS_MICROCONTROLLER: bool = cfg!(all(
-    any(target_os = "none", target_os = "espidf"),
-    target_pointer_width = "32"
-));
 
 /// A model that is ready to run. It is never written to, so threads can share one, each with an
 /// [`Analyzer`](crate::Analyzer) of its own.

@@ -48,7 +48,7 @@ impl MultiplyInt8<'_> {
         while block < lines(self.outputs) {
             block += match lines(self.outputs) - block {
                 4.. if const { S::TILE_LINES >= 4 } => self.sparse_panel::<S, 4>(simd, block),
-                2.. => self.sparse_panel::<S, 2>(simd, block),
+                2.. if const { S::TILE_ROWS > 1 } => self.sparse_panel::<S, 2>(simd, block),
                 _ => self.sparse_panel::<S, 1>(simd, block),
             };
         }
