@@ -16,7 +16,7 @@ const SPELLED: [&str; 5] = ["one", "two", "three", "four", "five"];
 
 /// A number, then perhaps its scale, its unit, or a survey's label for it.
 static NUMERIC: LazyLock<Regex> = LazyLock::new(|| {
-    let number = r"(\d{1,2}(?:[.,]\d+)?)";
+    let number = r"(\d{1,2}(?:[.,]\d+)?(?:e[+-]?\d+)?)";
     let unit = r"(?:[ -]?(?:stars?|points?|bubbles|\*|★|⭐))?";
     let label = r"(?: ?[-–=:] ?[a-z][a-z ]*| \([a-z ]+\))?";
     Regex::new(&format!(
@@ -42,7 +42,8 @@ impl Rating {
     /// For anything else, and for a scale past 10.
     pub fn parse(cell: &str) -> Result<Option<Self>, Error> {
         let words: Vec<_> = cell.split_whitespace().collect();
-        let text = words.join(" ").to_lowercase().replace('\u{FE0F}', "");
+        let text = String::from_iter(words.join(" ").chars().map(narrow));
+        let text = text.to_lowercase().replace('\u{FE0F}', "");
         if is_missing(&text) || ["unrated", "not rated", "no rating"].contains(&&*text) {
             return Ok(None);
         }
@@ -84,6 +85,14 @@ impl Rating {
     }
 }
 
+/// East Asian keyboards type `４／５` for `4/5`.
+fn narrow(letter: char) -> char {
+    match letter {
+        '！'..='～' => char::from((u32::from(letter) - 0xFEE0) as u8),
+        _ => letter,
+    }
+}
+
 /// The scale of a column of ratings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scale(Option<f32>);
@@ -117,7 +126,7 @@ mod tests {
     #[test]
     fn four_stars_are_read_from_every_spelling() {
         let spellings = "4| 4.0 |4,0|4 stars|4-Star|4/5|4 / 5|4.0 out of 5 stars|Rated 4 out of 5 stars|\
-            4 of 5 bubbles|4 - Good|4 (very good)|FOUR|Four Stars|★★★★☆|⭐️⭐️⭐️⭐️";
+            4.000e+00|４／５|4 of 5 bubbles|4 - Good|4 (very good)|FOUR|Four Stars|★★★★☆|⭐️⭐️⭐️⭐️";
         for cell in spellings.split('|') {
             assert_eq!(Rating::parse(cell).unwrap().unwrap().value, 4.0, "{cell}");
         }

@@ -16,6 +16,8 @@ use crate::texts::Texts;
 /// The cosine at which an opinion means what an example does.
 const ALIKE: f32 = 0.7;
 
+const BULLETS: [char; 4] = ['-', '*', '•', '–'];
+
 const CLAUSE_OPENERS: &[&str] = &[
     "although", "and", "but", "however", "though", "whereas", "while",
 ];
@@ -41,7 +43,12 @@ impl OwnTopics {
     /// Each line is a name, then words or example phrases. Messages call the file by `name`.
     pub fn read(name: &str, source: impl Read) -> anyhow::Result<Self> {
         let mut topics = Self::default();
-        read_settings(name, source, |line| Ok(topics.add_line(line)?))?;
+        let mut heading = None;
+        read_settings(
+            name,
+            source,
+            |line| Ok(topics.add_line(line, &mut heading)?),
+        )?;
         ensure!(
             !topics.names.is_empty(),
             "{name}: has no topic; write lines such as \"luggage: bag, lost my suitcase\""
@@ -49,11 +56,26 @@ impl OwnTopics {
         Ok(topics)
     }
 
-    fn add_line(&mut self, line: &str) -> anyhow::Result<()> {
-        let terms = terms_of_rule(line);
-        let Some(name) = terms.first() else {
+    /// `heading` is a name that stood alone before a colon, whose terms may follow as a list.
+    fn add_line(&mut self, line: &str, heading: &mut Option<String>) -> anyhow::Result<()> {
+        let item = line.trim_start().trim_start_matches(BULLETS).trim();
+        let has_name = item.contains([':', '=']);
+        let is_listed = !has_name && !line.starts_with(item);
+        // "luggage - bag, suitcase" has a dash for its colon.
+        let dash = [" - ", " – ", " — "]
+            .into_iter()
+            .find(|dash| !has_name && item.contains(dash));
+        let item = dash.map_or(item.into(), |dash| item.replacen(dash, ":", 1));
+        let mut terms = terms_of_rule(&item);
+        let Some(&first) = terms.first() else {
             return Ok(());
         };
+        if !is_listed {
+            *heading = item.ends_with(':').then(|| first.into());
+        } else if let Some(heading) = heading {
+            terms.insert(0, heading);
+        }
+        let name = terms[0];
         let known = self
             .names
             .iter()
@@ -228,6 +250,29 @@ fn stem(word: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn topics_are_read_as_people_type_them() {
+        let read = |text: &str| {
+            let topics = OwnTopics::read("topics", text.as_bytes()).unwrap();
+            (topics.names, topics.terms)
+        };
+        for text in [
+            "Hold - bag, lost case\nPets – dog",
+            "- Hold: bag; lost case\n• Pets: dog",
+            "Hold,bag,\"lost case\"\nPets,dog,",
+            "Hold: [bag, lost case]\nPets = dog",
+        ] {
+            assert_eq!(
+                read(text),
+                read("Hold: bag, lost case\nPets: dog"),
+                "{text}"
+            );
+        }
+        let (names, terms) = read("Hold:\n  - bag\n\n  lost case\nPets\n- Seats");
+        assert_eq!(names, ["Hold", "Pets", "Seats"]);
+        assert_eq!(["bag", "lost"].map(|stem| terms[stem][0].1), [0, 0]);
+    }
 
     #[test]
     fn forms_of_a_word_share_a_stem_and_other_words_do_not() {

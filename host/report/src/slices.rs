@@ -157,3 +157,29 @@ impl Slices {
 pub fn filled(counts: &BTreeMap<u32, u64>, len: usize) -> impl Iterator<Item = (u32, u64)> {
     (0..len as u32).map(|index| (index, counts.get(&index).copied().unwrap_or_default()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_value_are_one_group_and_other_values_are_not() {
+        let groups = [
+            "Café 2|CAFE\u{301} 2|Ｃａｆé\u{3000}２|café\u{A0}2.",
+            "Office|Oﬃce| office ",
+            "Cafe 2",
+            "v1.5",
+            "v15",
+            "| ",
+        ];
+        let mut register = GroupRegister::default();
+        for (spellings, index) in groups.into_iter().zip(0..) {
+            assert!(
+                spellings
+                    .split('|')
+                    .all(|cell| register.index(cell) == index),
+                "{spellings}"
+            );
+        }
+    }
+}
