@@ -264,3 +264,53 @@ fn a_quote_from_a_long_sentence_keeps_its_opinion_and_whole_characters() {
         assert!(quote.contains("rude staff") && quote.len() < 160, "{quote}");
     }
 }
+
+fn names_for(lines: &[&str]) -> Vec<Value> {
+    let found = figures(
+        lines.iter().map(|line| review(&[line])).collect(),
+        Setup::default(),
+    );
+    column(&found["findings"], "name")
+        .into_iter()
+        .cloned()
+        .collect()
+}
+
+#[test]
+fn scraps_and_doubtful_opinions_count_for_their_topics_alone() {
+    let mut doubtful = review(&[LUGGAGE]);
+    doubtful.opinions[0].confidence = 0.5;
+    let scraps = [
+        "-|delivery|It would not.||would not",
+        "-|delivery|It is in my bag.|bag|in",
+    ];
+    let mut reviews = vec![
+        doubtful,
+        review(&["-|refunds|There was no refund.|refund|no"]),
+    ];
+    reviews.extend(scraps.map(|line| review(&[line])));
+    let found = figures(reviews, Setup::default());
+    assert_eq!(column(&found["findings"], "name"), ["no refund"]);
+    assert_eq!(named(&found["topics"], "delivery")["negative"], 3);
+}
+
+#[test]
+fn a_name_claims_no_more_than_its_reviews_say() {
+    let luggage = ["lost", "soaked", "weighed", "stolen", "ripped"]
+        .map(|words| format!("-|delivery|Luggage {words}.|Luggage|{words}"));
+    assert_eq!(
+        names_for(&luggage.each_ref().map(String::as_str)),
+        ["problems with luggage"]
+    );
+    let charges = [
+        "-|price|They charged 55 extra.||charged 55 extra",
+        "-|price|They charged 55 extra!||charged 55 extra",
+        "-|price|They charged 20 extra.||charged 20 extra",
+        "-|price|They charged extra.||charged extra",
+    ];
+    assert_eq!(names_for(&charges), ["charged extra"]);
+    assert_eq!(
+        names_for(&["-|connection|My Charge 5 won't sync.|Charge|won't sync"]),
+        ["won't sync"]
+    );
+}

@@ -38,17 +38,28 @@ pub static VERDICTS: Words = LazyLock::new(|| {
     )
 });
 
-/// With only verdicts they still say nothing: "not good at all".
+/// They deny. With a thing they say that it is lacking, and alone nothing.
+pub static DENIALS: Words = LazyLock::new(|| {
+    listed(
+        "arent cannot cant couldnt didnt doesnt dont hasnt havent isnt neither never no non none not nothing unable \
+         wasnt werent without wont wouldnt",
+    )
+});
+
+/// With only verdicts and denials they still say nothing: "would not be good at all".
 pub static TURNS: Words = LazyLock::new(|| {
     listed(
-        "0 all and any at cant didnt doesnt dont ever far had has have isnt lot many more most much no not of too wasnt with",
+        "0 able about after again all and any anymore anything as at away back but by can could did do does done ever \
+         far for from get getting give go going got had has have having here if in into let longer lot lots made make \
+         many more most much now of off on one only or other out over please should some such than then there thing to \
+         too up way what when will with would",
     )
 });
 
 /// Aspects that stand for the whole of what is reviewed.
 pub static WHOLES: Words = LazyLock::new(|| {
     listed(
-        "app application apps brand business company device everything experience item items one product products \
+        "app application apps brand business company device everything experience item items one place product products \
          program software thing things unit",
     )
 });
@@ -57,7 +68,17 @@ pub static WHOLES: Words = LazyLock::new(|| {
 pub static LOOSE_ENDS: Words = LazyLock::new(|| {
     listed(
         "a able an and any are as at be been but by cannot cant could couldnt did didnt do does doesnt dont for from get \
-         getting give got had has have is let make me my never no not of or should take than that the to unable us was \
+         getting give got had has have is let make me my never no not of or should take than that the them to unable us was \
          were when will with wont would you your",
     )
+});
+
+/// A name that starts with one of these lost its beginning.
+pub static LOOSE_STARTS: Words = LazyLock::new(|| {
+    listed("and as at be but by for from in it me of on or that this to when with")
+});
+
+/// "Waited an hour" is not true of those who waited two.
+pub static AMOUNTS: Words = LazyLock::new(|| {
+    listed("0 one two three four five six seven eight nine ten twice hour day week month year")
 });

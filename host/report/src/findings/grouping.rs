@@ -26,6 +26,8 @@ pub struct Nearness {
     pub merge: f32,
     /// What both must exceed if their topics differ.
     pub across: f32,
+    /// Two finished groups, whatever their topics.
+    pub twins: f32,
 }
 
 /// A phrase, and how many opinions use it.
@@ -49,8 +51,11 @@ struct Seed {
 impl Seed {
     fn absorb(&mut self, other: Self) {
         self.sum.add(&other.sum, 1.0);
-        self.centre = self.sum.unit();
         self.weight += other.weight;
+        // A loose group has a shorter centre, or it would draw in whatever shares a word with it.
+        let tightness = self.sum.dot(&self.sum).sqrt() / self.weight as f32;
+        self.centre = Meaning::NONE;
+        self.centre.add(&self.sum.unit(), tightness.sqrt());
         for topic in other.topics {
             if !self.topics.contains(&topic) {
                 self.topics.push(topic);
@@ -74,10 +79,7 @@ pub fn group(
             .push((phrase, count));
     }
     let mut seeds = Vec::new();
-    for (&topic, uses) in topics
-        .iter_mut()
-        .filter(|(topic, _)| !phrases.is_overall(**topic))
-    {
+    for (&topic, uses) in &mut topics {
         uses.sort_by_key(|&(_, count)| Reverse(count));
         let single = |&(phrase, weight): &Use| {
             let (centre, mut sum) = (meaning(phrase)?, Meaning::NONE);
@@ -99,7 +101,7 @@ pub fn group(
 
     let group = |seed: &Seed| Group {
         topic: seed.topics[0],
-        centre: seed.centre.clone(),
+        centre: seed.sum.unit(),
         members: Vec::new(),
     };
     let mut groups = Vec::from_iter(seeds.iter().map(group));
@@ -127,19 +129,62 @@ pub fn group(
         }
     }
     groups.retain(|group| !group.members.is_empty());
+    let mut groups = without_twins(groups, nearness.twins);
+    // Overall verdicts form groups too, which draw off their like from other topics.
+    groups.retain(|group| !phrases.is_overall(group.topic));
     groups
+}
+
+impl Group {
+    /// Puts the centre amid the members that it ended with.
+    pub fn settle(&mut self, meaning: impl Fn(usize) -> Option<Meaning>) {
+        let meanings = self
+            .members
+            .iter()
+            .map(|&((phrase, _), _)| meaning(phrase).unwrap_or(Meaning::NONE));
+        let (meanings, mut sum) = (Vec::from_iter(meanings), Meaning::NONE);
+        for (meaning, &((_, count), _)) in meanings.iter().zip(&self.members) {
+            sum.add(meaning, count as f32);
+        }
+        self.centre = sum.unit();
+        for (meaning, (_, cosine)) in meanings.iter().zip(&mut self.members) {
+            *cosine = self.centre.dot(meaning);
+        }
+    }
+}
+
+/// Gives a group's members to a larger one that points the same way, however loose either is.
+fn without_twins(groups: Vec<Group>, least: f32) -> Vec<Group> {
+    let mut kept = Vec::<Group>::new();
+    for group in groups {
+        match nearest(kept.iter().map(|other| &other.centre), &group.centre, least) {
+            Some((index, _)) => kept[index].members.extend(group.members),
+            None => kept.push(group),
+        }
+    }
+    kept
+}
+
+/// The index of the nearest centre and its cosine, if that is at least `least`.
+fn nearest<'a>(
+    centres: impl Iterator<Item = &'a Meaning>,
+    to: &Meaning,
+    least: f32,
+) -> Option<(usize, f32)> {
+    let cosines = centres.map(|centre| centre.dot(to)).enumerate();
+    let nearest = cosines.reduce(|best, next| if next.1 > best.1 { next } else { best });
+    nearest.filter(|&(_, cosine)| cosine >= least)
 }
 
 /// Each seed in turn joins the nearest before it, if one is near enough. The heaviest come first.
 fn gather(seeds: impl IntoIterator<Item = Seed>, least: f32) -> Vec<Seed> {
     let mut gathered = Vec::<Seed>::new();
     for seed in seeds {
-        let cosines = gathered
-            .iter()
-            .map(|other| other.centre.dot(&seed.centre))
-            .enumerate();
-        let nearest = cosines.reduce(|best, next| if next.1 > best.1 { next } else { best });
-        match nearest.filter(|&(_, cosine)| cosine >= least) {
+        match nearest(
+            gathered.iter().map(|other| &other.centre),
+            &seed.centre,
+            least,
+        ) {
             Some((index, _)) => gathered[index].absorb(seed),
             None => gathered.push(seed),
         }

@@ -6,6 +6,7 @@ mod grouping;
 mod naming;
 mod phrases;
 mod quotes;
+mod wording;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -31,13 +32,15 @@ const MOST_KINDS: usize = 6;
 
 const OF_FINDINGS: Nearness = Nearness {
     join: 0.5,
-    merge: 0.55,
-    across: 0.7,
+    merge: 0.5,
+    across: 0.62,
+    twins: 0.72,
 };
 const OF_KINDS: Nearness = Nearness {
     join: 0.55,
     merge: 0.6,
     across: 0.0,
+    twins: 0.7,
 };
 
 /// How much of a finding's own meaning is taken from its phrases before they are split into kinds.
@@ -91,11 +94,12 @@ impl Evidence<'_> {
         };
         let groups = grouping::group(self.phrases, &uses, meaning, OF_KINDS);
         let (mut kinds, mut taken) = (Vec::new(), HashSet::new());
-        for (_, kind) in self.largest(
+        for (_, mut kind) in self.largest(
             groups,
             SMALLEST_KIND.max(reviews / KIND_FRACTION),
             MOST_KINDS,
         ) {
+            kind.settle(|phrase| self.phrases.meaning(phrase));
             kinds.extend(naming::name(&kind, self, &mut taken)?.map(|name| (name, kind)));
         }
         Ok(if kinds.len() > 1 { kinds } else { Vec::new() })
@@ -139,8 +143,12 @@ pub fn find(
             ),
         };
         let mut taken = HashSet::new();
-        for (count, group) in evidence.largest(groups, fewest_reviews(reviews.len()), MOST_FINDINGS)
+        for (count, mut group) in
+            evidence.largest(groups, fewest_reviews(reviews.len()), MOST_FINDINGS)
         {
+            if !phrases.topics.is_empty() {
+                group.settle(|phrase| phrases.meaning(phrase));
+            }
             let Some(name) = naming::name(&group, &evidence, &mut taken)? else {
                 continue;
             };

@@ -1,132 +1,193 @@
 //! Names a group in the reviews' own words.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use tagtone_meanings::words;
+use tagtone_meanings::Meaning;
 
-use super::english::{FILLERS, LOOSE_ENDS, STRESSES};
+use super::english::AMOUNTS;
 use super::evidence::Evidence;
-use super::grouping::Group;
-use crate::review::{Opinion, Review, Span};
+use super::grouping::{Group, Use};
+use super::phrases::Phrases;
+use super::wording::{fitness, tidied, wording};
+use crate::review::{NEGATIVE, Span};
 
 /// How many of the likeliest phrases are tried, and how many uses of each are read.
-const PHRASES: usize = 10;
-const USES: usize = 12;
+const PHRASES: usize = 30;
+const USES: usize = 8;
 
-/// An aspect and its words read as one if no more words than this lie between them.
-const WIDEST_GAP: usize = 3;
+/// A name is tried against about this many of its group's phrases.
+const COMPARED: usize = 400;
+
+/// The cosines at which two phrases agree: in their aspects, in their words, or as wholes.
+const THINGS_ALIKE: f32 = 0.7;
+const EVENTS_ALIKE: f32 = 0.35;
+const PHRASES_ALIKE: f32 = 0.8;
+
+/// Words that start with this many of the same letters count as one.
+const STEM: usize = 5;
+
+/// A phrase, as a name is compared with it. Its meanings have length 1.
+struct Member {
+    phrase: usize,
+    weight: f32,
+    thing: Option<Meaning>,
+    event: Option<Meaning>,
+    whole: Option<Meaning>,
+}
+
+impl Member {
+    fn new((phrase, count): Use, phrases: &Phrases) -> Self {
+        Self {
+            phrase,
+            weight: count as f32,
+            thing: phrases.thing(phrase).map(|thing| thing.unit()),
+            event: phrases.event(phrase).map(|event| event.unit()),
+            whole: phrases.meaning(phrase),
+        }
+    }
+}
 
 /// The wording of a phrase that is common, central and whole, and not among the names `taken`.
+/// If the group says many different things of one aspect, it is named after that.
 pub fn name(
     group: &Group,
     evidence: &Evidence,
     taken: &mut HashSet<String>,
 ) -> anyhow::Result<Option<String>> {
-    let score = |&((_, count), cosine): &(super::grouping::Use, f32)| {
-        cosine * cosine * cosine * (count as f32).powf(0.3)
-    };
-    let mut members = Vec::from_iter(
-        group
-            .members
-            .iter()
-            .map(|member| (member.0.0, score(member))),
-    );
-    members.sort_by(|left, right| right.1.total_cmp(&left.1));
+    let phrases = evidence.phrases;
+    let sample = group
+        .members
+        .iter()
+        .step_by(group.members.len().div_ceil(COMPARED));
+    let members = Vec::from_iter(sample.map(|&(used, _)| Member::new(used, phrases)));
     let mut names = Vec::new();
-    for (phrase, score) in members.into_iter().take(PHRASES) {
-        let mut wordings = BTreeMap::<_, u32>::new();
-        for (review, opinion) in evidence.uses(phrase).take(USES) {
-            let (wording, is_joined) = wording(review, opinion, evidence)?;
-            *wordings.entry((wording, is_joined)).or_default() += 1;
-        }
-        let rank = |((wording, is_joined), count): ((String, bool), u32)| {
-            (!is_joined, Reverse(count), wording.len(), wording)
-        };
-        if let Some((is_apart, _, _, wording)) = wordings.into_iter().map(rank).min() {
-            let apart = if is_apart { 0.7 } else { 1.0 };
-            names.push((score * apart * fitness(&wording), wording));
-        }
+    for (phrase, score) in likeliest(group, evidence).into_iter().take(PHRASES) {
+        let (wording, is_joined) = usual_wording(phrase, evidence)?;
+        let own = Member::new((phrase, 1), phrases);
+        // "Apples bruised" is no name for what is also said of pears and potatoes.
+        let is_stray = own.thing.is_some()
+            && share(&members, |other| {
+                are_near(&own.thing, &other.thing, THINGS_ALIKE)
+            }) < 0.3;
+        let doubts = if is_joined { 1.0 } else { 0.7 } * if is_stray { 0.4 } else { 1.0 };
+        names.push((score * doubts * fitness(&wording), own, wording));
     }
     names.sort_by(|left, right| right.0.total_cmp(&left.0));
-    Ok(names
+    let general = match names.first() {
+        Some((_, best, _)) if !phrases.topics.is_empty() && is_too_narrow(best, &members) => {
+            general_name(&members, &group.centre, evidence)?
+        }
+        _ => None,
+    };
+    let mut names = general
         .into_iter()
-        .map(|(_, name)| name)
-        .find(|name| !name.is_empty() && taken.insert(name.clone())))
+        .chain(names.into_iter().map(|(.., name)| name));
+    Ok(names.find(|name| !name.is_empty() && taken.insert(name.clone())))
 }
 
-/// An opinion as its review words it, and whether that is one run of the text.
-fn wording(
-    review: &Review,
-    opinion: &Opinion,
-    evidence: &Evidence,
-) -> anyhow::Result<(String, bool)> {
-    let extent = opinion.extent();
-    let text = evidence.texts.part(review.text, extent.0..extent.1)?;
-    let part = |span: Span| &text[(span.0 - extent.0) as usize..(span.1 - extent.0) as usize];
-    let said = part(opinion.words);
-    let Some(aspect) = opinion
-        .aspect
-        .filter(|aspect| !aspect.overlaps(opinion.words))
-    else {
-        let renamed = evidence
-            .merges
-            .name(said)
-            .filter(|_| evidence.phrases.topics.is_empty());
-        return Ok((renamed.map_or_else(|| tidied(said), String::from), true));
+/// The group's phrases with their scores as its name, the best first.
+fn likeliest(group: &Group, evidence: &Evidence) -> Vec<(usize, f32)> {
+    let stems = |phrase| {
+        let words = evidence.phrases.words(phrase);
+        words.map(|word| &word[..word.floor_char_boundary(STEM)])
     };
-    let thing = evidence.merges.name(part(aspect)).unwrap_or(part(aspect));
-    let gap = part(Span(
-        aspect.1.min(opinion.words.1),
-        aspect.0.max(opinion.words.0),
-    ));
-    let between = words(gap);
-    let is_plain = |word: &String| {
-        FILLERS.contains(&**word) || STRESSES.contains(&**word) || LOOSE_ENDS.contains(&**word)
-    };
-    let is_joined = between.len() <= WIDEST_GAP
-        && between
-            .iter()
-            .all(|word| is_plain(word) && word != "and" && word != "but")
-        && !gap.contains(|letter: char| letter.is_ascii_punctuation() && letter != '\'');
-    let gap = if is_joined { gap } else { " " };
-    let parts = if aspect.0 < opinion.words.0 || !is_joined {
-        [thing, gap, said]
-    } else {
-        [said, gap, thing]
-    };
-    Ok((tidied(&parts.concat()), is_joined))
-}
-
-/// In lower case, without the words that a heading leaves out.
-fn tidied(text: &str) -> String {
-    const DROPPED: &[&str] = &[
-        "a", "am", "an", "are", "is", "my", "our", "the", "their", "was", "were", "your",
-    ];
-    let lower = text.to_lowercase().replace('’', "'");
-    let kept = lower
-        .split_whitespace()
-        .filter(|word| !STRESSES.contains(word) && !DROPPED.contains(word));
-    match Vec::from_iter(kept).join(" ") {
-        name if name.is_empty() => lower.trim().into(),
-        name => name,
+    let mut uses = HashMap::<_, u32>::new();
+    for &((phrase, count), _) in &group.members {
+        stems(phrase).for_each(|stem| *uses.entry(stem).or_default() += count);
     }
+    let score = |&((phrase, count), cosine): &(Use, f32)| {
+        let confidences = evidence.uses(phrase).map(|(_, opinion)| opinion.confidence);
+        let confidence = confidences.sum::<f32>() / count as f32;
+        // Each word of a name should be one that many use.
+        let rarest = stems(phrase).map(|stem| uses[stem]).min().unwrap_or(count);
+        let use_made = (count as f32 * rarest as f32).sqrt().sqrt();
+        let has_amount = evidence
+            .phrases
+            .words(phrase)
+            .any(|word| AMOUNTS.contains(word));
+        (
+            phrase,
+            (cosine * confidence).powi(3) * use_made * if has_amount { 0.1 } else { 1.0 },
+        )
+    };
+    let mut members = Vec::from_iter(group.members.iter().map(score));
+    members.sort_by(|left, right| right.1.total_cmp(&left.1));
+    members
 }
 
-/// How well a wording serves as a name, up to 1.
-fn fitness(wording: &str) -> f32 {
-    let words = words(wording);
-    let length = match words.len() {
-        0 => 0.1,
-        1 => 0.7,
-        2..=4 => 1.0,
-        5 => 0.8,
-        _ => 0.5,
+fn usual_wording(phrase: usize, evidence: &Evidence) -> anyhow::Result<(String, bool)> {
+    let mut wordings = BTreeMap::<_, u32>::new();
+    for (review, opinion) in evidence.uses(phrase).take(USES) {
+        *wordings
+            .entry(wording(review, opinion, evidence)?)
+            .or_default() += 1;
+    }
+    let usual = wordings
+        .into_iter()
+        .min_by_key(|((wording, is_joined), count)| (!is_joined, Reverse(*count), wording.len()));
+    Ok(usual.unwrap_or_default().0)
+}
+
+fn are_near(one: &Option<Meaning>, other: &Option<Meaning>, least: f32) -> bool {
+    matches!((one, other), (Some(one), Some(other)) if one.dot(other) >= least)
+}
+
+/// The share of the members' uses of which something holds.
+fn share(members: &[Member], holds: impl Fn(&Member) -> bool) -> f32 {
+    let weight = |member: &Member| member.weight;
+    let part = members.iter().filter(|member| holds(member));
+    part.map(weight).sum::<f32>() / members.iter().map(weight).sum::<f32>()
+}
+
+/// Whether most of the group names a thing, and too much of it says something else than `name`.
+fn is_too_narrow(name: &Member, members: &[Member]) -> bool {
+    // A bare verdict agrees with anything.
+    let agrees = |other: &Member| {
+        other.event.is_none()
+            || are_near(&name.event, &other.event, EVENTS_ALIKE)
+            || are_near(&name.whole, &other.whole, PHRASES_ALIKE)
     };
-    let is_cut = words
-        .last()
-        .is_some_and(|last| LOOSE_ENDS.contains(&**last));
-    // "Waited 3 hours" is not true of those who waited two.
-    let has_number = words.iter().any(|word| word == "0");
-    length * if is_cut { 0.3 } else { 1.0 } * if has_number { 0.4 } else { 1.0 }
+    let least = if name.event.is_some() { 0.55 } else { 0.4 };
+    share(members, |other| other.thing.is_some()) > 0.5 && share(members, agrees) < least
+}
+
+/// "Problems with luggage", after an aspect that is both common and central.
+fn general_name(
+    members: &[Member],
+    centre: &Meaning,
+    evidence: &Evidence,
+) -> anyhow::Result<Option<String>> {
+    let phrases = &evidence.phrases.items;
+    let mut aspects = HashMap::<_, (f32, usize)>::new();
+    for Member {
+        phrase,
+        weight,
+        thing,
+        ..
+    } in members
+    {
+        if let Some(thing) = thing {
+            let (score, _) = aspects
+                .entry(phrases[*phrase].aspect)
+                .or_insert((0.0, *phrase));
+            *score += weight * thing.dot(centre).max(0.0).powi(10);
+        }
+    }
+    let best = aspects
+        .into_values()
+        .max_by(|left, right| left.0.total_cmp(&right.0).then(right.1.cmp(&left.1)));
+    let written = best.and_then(|(_, phrase)| {
+        let (review, opinion) = evidence.uses(phrase).next()?;
+        Some((review, opinion.aspect?, phrases[phrase].polarity))
+    });
+    let Some((review, Span(start, end), polarity)) = written else {
+        return Ok(None);
+    };
+    let written = evidence.texts.part(review.text, start..end)?;
+    let thing = tidied(evidence.merges.name(&written).unwrap_or(&written));
+    Ok(Some(match polarity.into() {
+        NEGATIVE => format!("problems with {thing}"),
+        _ => format!("happy with {thing}"),
+    }))
 }

@@ -1,10 +1,11 @@
 //! The different things that opinions say, and what each means.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use tagtone_meanings::{Meaning, Table, words};
 
-use super::english::{FILLERS, STRESSES, TURNS, VERDICTS, WHOLES};
+use super::english::{DENIALS, FILLERS, STRESSES, TURNS, VERDICTS, WHOLES};
 use crate::analysis::Said;
 use crate::register::{Register, sorted};
 use crate::review::Review;
@@ -23,8 +24,8 @@ const VERDICT_WEIGHT: f32 = 0.3;
 /// The same for an aspect that stands for the whole.
 const WHOLE_WEIGHT: f32 = 0.2;
 
-/// An aspect stands for the whole if this share of its opinions are overall verdicts.
-const WHOLE_SHARE: f32 = 0.25;
+/// The model's less confident opinions are mostly scraps. They count for their topics alone.
+const SURE: f32 = 0.6;
 
 /// An opinion's polarity, topic, aspect and words, however they were spelled.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,6 +35,7 @@ pub struct Phrase {
     /// Indices into the terms. Either may be empty.
     pub aspect: u32,
     pub words: u32,
+    pub is_sure: bool,
     pub finding: Option<u16>,
     pub kind: Option<u8>,
 }
@@ -51,8 +53,41 @@ pub struct Phrases {
     pub topics: Vec<String>,
     pub items: Vec<Phrase>,
     terms: Vec<Box<str>>,
-    /// For each term, whether as an aspect it stands for the whole of what is reviewed.
-    is_whole: Vec<bool>,
+    /// The aspects that stand for the whole of what is reviewed, such as its name.
+    wholes: HashSet<Box<str>>,
+}
+
+/// What a term's words mean, by what they do.
+struct Parts {
+    /// Of those that say something, if any does.
+    telling: Option<Meaning>,
+    /// Of verdicts and names for the whole, which count for little.
+    slight: Meaning,
+    /// Whether it has a verdict or a denial, and so says something of a thing.
+    judges: bool,
+}
+
+impl Parts {
+    fn of(term: &str, wholes: &HashSet<Box<str>>) -> Self {
+        let (mut slight, mut rest, mut judges) = (Meaning::NONE, Vec::new(), false);
+        for word in term.split_whitespace() {
+            judges |= VERDICTS.contains(word) || DENIALS.contains(word);
+            if VERDICTS.contains(word) {
+                slight.add(&TABLE.sum(&[word]), VERDICT_WEIGHT);
+            } else if WHOLES.contains(word) || wholes.contains(word) {
+                slight.add(&TABLE.sum(&[word]), WHOLE_WEIGHT);
+            } else {
+                rest.push(word);
+            }
+        }
+        let tells = |word: &&str| !TURNS.contains(word) && !DENIALS.contains(word);
+        let is_telling = rest.iter().any(tells) && !wholes.contains(term);
+        Self {
+            telling: is_telling.then(|| TABLE.sum(&rest)),
+            slight,
+            judges,
+        }
+    }
 }
 
 fn telling_words(text: &str) -> Box<str> {
@@ -63,29 +98,28 @@ fn telling_words(text: &str) -> Box<str> {
 
 /// What a phrase of the user's means, to compare with [`Phrases::meaning`].
 pub fn meaning_of(text: &str) -> Meaning {
-    sum(&telling_words(text)).0.unit()
+    let parts = Parts::of(&telling_words(text), &HashSet::new());
+    let mut meaning = parts.telling.unwrap_or(Meaning::NONE);
+    meaning.add(&parts.slight, 1.0);
+    meaning.unit()
 }
 
-/// The sum of a term's words, and whether they say more than good or bad.
-fn sum(term: &str) -> (Meaning, bool) {
-    let (verdicts, rest): (Vec<_>, Vec<_>) = term
-        .split_whitespace()
-        .partition(|word| VERDICTS.contains(word));
-    let is_telling =
-        rest.iter().any(|word| !TURNS.contains(word)) || verdicts.is_empty() && !rest.is_empty();
-    let mut sum = if is_telling {
-        TABLE.sum(&rest)
-    } else {
-        Meaning::NONE
-    };
-    sum.add(&TABLE.sum(&verdicts), VERDICT_WEIGHT);
-    (sum, is_telling)
+/// Whether an aspect is a model's name, as "Charge" is in "Charge 5", and so no part of it.
+fn is_model_name(aspect: &str, after: &str) -> bool {
+    let is_numbered = aspect.ends_with(|last: char| last.is_ascii_digit())
+        || after
+            .strip_prefix(' ')
+            .is_some_and(|next| next.starts_with(|first: char| first.is_ascii_digit()));
+    is_numbered && aspect.starts_with(char::is_uppercase)
 }
 
 impl PhraseRegister {
     pub fn index(&mut self, text: &str, said: Said, merges: &mut Merges) -> u32 {
         let words = &text[said.words.range()];
-        let (aspect, words) = match (&said.topic, said.aspect) {
+        let aspect = said
+            .aspect
+            .filter(|aspect| !is_model_name(&text[aspect.range()], &text[aspect.range().end..]));
+        let (aspect, words) = match (&said.topic, aspect) {
             (None, _) => (merges.resolve(&tidy(words)).0.into(), Box::default()),
             (_, None) => (Box::default(), telling_words(words)),
             (_, Some(aspect)) => {
@@ -103,6 +137,7 @@ impl PhraseRegister {
                 .map(|topic| self.topics.entry(topic, || ()).0 as u16),
             aspect: self.terms.entry(aspect, || ()).0,
             words: self.terms.entry(words, || ()).0,
+            is_sure: said.confidence >= SURE,
             finding: None,
             kind: None,
         };
@@ -133,23 +168,34 @@ impl PhraseRegister {
                 items.len() as u32 - 1
             });
         }
-        // So "Acme" is known to be the business, and "watch" to be the product.
-        let is_whole = |(term, (all, overall)): (&str, (u32, u32))| {
-            WHOLES.contains(term) || overall >= 3 && overall as f32 >= WHOLE_SHARE * all as f32
-        };
-        let is_whole = terms
-            .iter()
-            .map(|term| &**term)
-            .zip(uses)
-            .map(is_whole)
-            .collect();
         Phrases {
             topics,
             items,
+            wholes: wholes(&terms, &uses),
             terms,
-            is_whole,
         }
     }
+}
+
+/// The aspects that often get an overall verdict, given each term's opinions and those verdicts.
+/// So "Acme" is known to be the business, and "watch" to be the product.
+fn wholes(terms: &[Box<str>], uses: &[(u32, u32)]) -> HashSet<Box<str>> {
+    let named = || terms.iter().zip(uses).filter(|(term, _)| !term.is_empty());
+    let counts = || named().map(|(_, &(all, _))| all);
+    let (total, most) = (counts().sum::<u32>(), counts().max());
+    let is_whole = |&(all, overall): &(u32, u32)| {
+        // The more that is said of a thing, the likelier it is to be what is reviewed.
+        let least_share = match all {
+            _ if Some(all) == most => 0.2,
+            _ if all >= total / 50 => 0.25,
+            _ => 0.6,
+        };
+        overall >= 3 && overall as f32 >= least_share * all as f32
+    };
+    named()
+        .filter(|(_, uses)| is_whole(uses))
+        .map(|(term, _)| term.clone())
+        .collect()
 }
 
 impl Phrases {
@@ -157,19 +203,49 @@ impl Phrases {
         topic.is_some_and(|topic| self.topics[usize::from(topic)] == OVERALL)
     }
 
-    /// Whether it has an aspect, and that is less than the whole.
-    pub fn names_a_part(&self, phrase: usize) -> bool {
-        let aspect = self.items[phrase].aspect as usize;
-        !self.terms[aspect].is_empty() && !self.is_whole[aspect]
+    pub fn has_aspect(&self, phrase: usize) -> bool {
+        !self.terms[self.items[phrase].aspect as usize].is_empty()
     }
 
-    /// What a phrase means, at length 1, unless it says only that the whole is good or bad.
-    pub fn meaning(&self, phrase: usize) -> Option<Meaning> {
+    /// Those of its aspect, then its own.
+    pub fn words(&self, phrase: usize) -> impl Iterator<Item = &str> {
         let Phrase { aspect, words, .. } = self.items[phrase];
-        let (mut meaning, is_telling) = sum(&self.terms[words as usize]);
-        let names_a_part = self.names_a_part(phrase);
-        let weight = if names_a_part { 1.0 } else { WHOLE_WEIGHT };
-        meaning.add(&sum(&self.terms[aspect as usize]).0, weight);
-        (is_telling || names_a_part).then(|| meaning.unit())
+        [aspect, words]
+            .into_iter()
+            .flat_map(|term| self.terms[term as usize].split_whitespace())
+    }
+
+    /// What its aspect means, if that is less than the whole.
+    pub fn thing(&self, phrase: usize) -> Option<Meaning> {
+        self.parts(self.items[phrase].aspect).telling
+    }
+
+    /// What its words mean, if they say more than good or bad.
+    pub fn event(&self, phrase: usize) -> Option<Meaning> {
+        self.parts(self.items[phrase].words).telling
+    }
+
+    /// What a phrase means, at length 1, unless it is a scrap or a bare verdict on the whole.
+    pub fn meaning(&self, phrase: usize) -> Option<Meaning> {
+        let Phrase {
+            aspect,
+            words,
+            is_sure,
+            ..
+        } = self.items[phrase];
+        let [aspect, words] = is_sure.then(|| [aspect, words].map(|term| self.parts(term)))?;
+        if words.telling.is_none() && !(aspect.telling.is_some() && words.judges) {
+            return None;
+        }
+        let mut meaning = Meaning::NONE;
+        for parts in [aspect, words] {
+            meaning.add(&parts.telling.unwrap_or(Meaning::NONE), 1.0);
+            meaning.add(&parts.slight, 1.0);
+        }
+        Some(meaning.unit())
+    }
+
+    fn parts(&self, term: u32) -> Parts {
+        Parts::of(&self.terms[term as usize], &self.wholes)
     }
 }

@@ -126,6 +126,6 @@ export const summaryView = () => [
 export function rankingView(polarity) {
   const [id, heading] = polarity === NEGATIVE ? ["complaints", "Complaints"] : ["praise", "Praise"];
   const isCut = findingsOf(polarity).length >= figures.limits.findings;
-  const rest = `${isCut ? "These are the largest. " : ""}What is rare or vague is in no finding, and is counted under its topic.`;
+  const rest = `${isCut ? "These are the largest. " : ""}What is rare, vague or doubtful is in no finding, and is counted under its topic.`;
   return [card(id, heading, ...ranking(polarity, Infinity), note(rest))];
 }

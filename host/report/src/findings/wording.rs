@@ -1,0 +1,97 @@
+//! An opinion as a heading would word it.
+
+use tagtone_meanings::words;
+
+use super::english::{FILLERS, LOOSE_ENDS, LOOSE_STARTS, STRESSES};
+use super::evidence::Evidence;
+use crate::review::{Opinion, Review, Span};
+
+/// An aspect and its words read as one if no more words than this lie between them.
+const WIDEST_GAP: usize = 3;
+
+/// An opinion as its review words it, and whether that is one run of the text.
+pub fn wording(
+    review: &Review,
+    opinion: &Opinion,
+    evidence: &Evidence,
+) -> anyhow::Result<(String, bool)> {
+    let extent = opinion.extent();
+    let text = evidence.texts.part(review.text, extent.0..extent.1)?;
+    let part = |span: Span| &text[(span.0 - extent.0) as usize..(span.1 - extent.0) as usize];
+    let said = part(opinion.words);
+    let Some(aspect) = opinion.aspect.filter(|aspect| {
+        !aspect.overlaps(opinion.words) && evidence.phrases.has_aspect(opinion.phrase as usize)
+    }) else {
+        let renamed = evidence
+            .merges
+            .name(said)
+            .filter(|_| evidence.phrases.topics.is_empty());
+        return Ok((renamed.map_or_else(|| tidied(said), String::from), true));
+    };
+    let thing = evidence.merges.name(part(aspect)).unwrap_or(part(aspect));
+    let gap = part(Span(
+        aspect.1.min(opinion.words.1),
+        aspect.0.max(opinion.words.0),
+    ));
+    let between = words(gap);
+    let is_plain = |word: &String| {
+        FILLERS.contains(&**word) || STRESSES.contains(&**word) || LOOSE_ENDS.contains(&**word)
+    };
+    let is_joined = between.len() <= WIDEST_GAP
+        && between
+            .iter()
+            .all(|word| is_plain(word) && word != "and" && word != "but")
+        && !gap.contains(|letter: char| letter.is_ascii_punctuation() && letter != '\'');
+    let gap = gap
+        .split_whitespace()
+        .filter(|word| is_joined && !is_left_out(&word.to_lowercase()));
+    let gap = Vec::from_iter(gap).join(" ");
+    let parts = if aspect.0 < opinion.words.0 || !is_joined {
+        [thing, &gap, said]
+    } else {
+        [said, &gap, thing]
+    };
+    Ok((tidied(&parts.join(" ")), is_joined))
+}
+
+/// A heading has none of these at its start, or between a thing and what is said of it.
+fn is_left_out(word: &str) -> bool {
+    const LEFT_OUT: &[&str] = &[
+        "a", "am", "an", "are", "is", "my", "our", "the", "their", "was", "were", "your",
+    ];
+    LEFT_OUT.contains(&word)
+}
+
+/// In lower case, without the words that a heading leaves out.
+pub fn tidied(text: &str) -> String {
+    let lower = text.to_lowercase().replace('’', "'");
+    let kept = lower
+        .split_whitespace()
+        .filter(|word| !STRESSES.contains(word))
+        .skip_while(|word| is_left_out(word));
+    match Vec::from_iter(kept).join(" ") {
+        name if name.is_empty() => lower.trim().into(),
+        name => name,
+    }
+}
+
+/// How well a wording serves as a name, up to 1.
+pub fn fitness(wording: &str) -> f32 {
+    let words = words(wording);
+    let length = match words.len() {
+        0 => 0.1,
+        1 => 0.6,
+        2..=4 => 1.0,
+        5 => 0.8,
+        _ => 0.5,
+    };
+    let is_cut = wording.ends_with(" as much")
+        || wording.starts_with("not the ")
+        || words
+            .last()
+            .is_some_and(|last| LOOSE_ENDS.contains(&**last))
+        || words
+            .first()
+            .is_some_and(|first| LOOSE_STARTS.contains(&**first));
+    length * if is_cut { 0.3 } else { 1.0 }
+}
