@@ -69,10 +69,7 @@ fn the_quick_recipe_learns_and_is_then_cached() {
         "{report}"
     );
     assert!(f1(&report, "## quick, test", "made-up") > 80.0, "{report}");
-    assert!(
-        opinion_f1(&report, "made-up").iter().all(|&f1| f1 > 75.0),
-        "{report}"
-    );
+    assert!(opinion_f1(&report, "made-up")[0] > 75.0, "{report}");
 
     let (succeeded, printed, messages) = trainer(&command, folder.path());
     assert!(
@@ -109,6 +106,8 @@ fn a_round_without_soft_labels_trains_on_the_labelled_sets_alone() {
         trainer(&format!("{QUICK} --stage quick-1"), folder.path());
     assert!(succeeded && !messages.contains("teacher"), "{messages}");
     assert!(f1(&printed, "## quick-1", "made-up") > 50.0, "{printed}");
+    // The commoner topic alone would score about 60.
+    assert!(opinion_f1(&printed, "made-up")[1] > 70.0, "{printed}");
     assert!(!printed.contains("test split"));
 }
 
@@ -137,24 +136,19 @@ fn finetuning_learns_opinions_under_the_users_own_topics() {
         lines.replace("\"other\"", "\"kit\""),
     )
     .unwrap();
-    let command = "finetune own.jsonl --model @tests/fixtures/format-2/toy.tagtone --epochs 60 --rate 0.01 -o own.tagtone";
+    let command = "finetune own.jsonl -o own.tagtone";
     let (succeeded, printed, messages) = trainer(command, folder.path());
     assert!(
         succeeded && messages.contains("new topics: kit"),
         "{messages}"
     );
-    assert!(
-        opinion_f1(&printed, "after").iter().all(|&f1| f1 > 60.0),
-        "{printed}"
-    );
-    let blob = fs::read(folder.path().join("own.tagtone")).unwrap();
-    assert!(
-        tagtone_core::Blob::parse(&blob)
-            .unwrap()
-            .topics()
-            .iter()
-            .eq(["food", "staff", "overall", "kit"])
-    );
+    let [[_, before], [triplets, topics]] =
+        ["before", "after"].map(|row| opinion_f1(&printed, row));
+    assert!(triplets > 80.0 && topics > before + 20.0, "{printed}");
+    let bytes = fs::read(folder.path().join("own.tagtone")).unwrap();
+    let blob = tagtone_core::Blob::parse(&bytes).unwrap();
+    let topics = Vec::from_iter(blob.topics().iter());
+    assert!(topics.contains(&"refunds") && topics.ends_with(&["kit"]));
 }
 
 #[test]

@@ -7,6 +7,8 @@ use tch::nn::{Adam, OptimizerConfig, VarStore};
 use tch::{Device, Kind, Tensor};
 
 const EPOCHS: usize = 12;
+/// A small corpus gets more epochs, up to this many steps.
+const LEAST_STEPS: usize = 300;
 const BATCH: usize = 4096;
 const RATE: f64 = 0.012;
 
@@ -68,9 +70,11 @@ pub fn rows(
     };
 
     let mut optimizer = Adam::default().build(&store, RATE)?;
-    let steps = EPOCHS * order.len().div_ceil(BATCH);
+    let batches = order.len().div_ceil(BATCH);
+    let epochs = EPOCHS.max(LEAST_STEPS / batches);
+    let steps = epochs * batches;
     let bar = progress::bar("fitting", steps);
-    for _ in 0..EPOCHS {
+    for _ in 0..epochs {
         random.shuffle(&mut order);
         for batch in order.chunks(BATCH) {
             optimizer.set_lr(RATE * (1.0 - bar.position() as f64 / steps as f64));

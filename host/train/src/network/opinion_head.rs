@@ -18,6 +18,9 @@ const LINK_WEIGHT: f64 = 0.5;
 /// The starting logit of a link, since an opinion is about few of its sentence's words.
 const LINK_PRIOR: f64 = -2.5;
 
+/// Writes the targets of a sentence's word into its row.
+type Fill = dyn Fn(&Example, usize, &Stance, &mut [f32]);
+
 /// Logits in f32, each `[sentences, words, …]`.
 pub struct Output {
     pub opinions: Tensor,
@@ -76,7 +79,7 @@ impl Output {
     /// The loss, summed over the words of those examples that have stances. A word's topic and links
     /// count as far as it is in an opinion.
     pub fn loss(&self, examples: &[&Example], topic_weight: Option<f64>) -> Tensor {
-        let like = |logits: &Tensor, fill: &dyn Fn(&Example, usize, &Stance, &mut [f32])| {
+        let like = |logits: &Tensor, fill: &Fill| {
             let size = logits.size();
             let (words, columns) = (size[1] as usize, size[2] as usize);
             let mut cells = vec![0.0; logits.numel()];
