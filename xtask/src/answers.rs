@@ -1,5 +1,6 @@
 //! The host's own answers, which boards and C programs are held to.
 
+use tagtone_core::blob::Layout;
 use tagtone_core::{Analyzer, Aspect, Blob, Event, Input, Kernel, Network, Opinion, Options};
 
 /// Some reviews, one a line.
@@ -16,7 +17,16 @@ pub struct Answer<'a> {
 pub fn of<'a>(model: &'a [u8], reviews: &[impl AsRef<str>]) -> anyhow::Result<Vec<Answer<'a>>> {
     let blob = Blob::parse(model)?;
     let topics: Vec<_> = blob.topics().iter().collect();
-    let mut weights = vec![0; Network::int8_size(&blob)];
+    // With no room, an int8 blob runs in place, which rounds just as a board does.
+    let is_packed = blob.layout() == Layout::Int8;
+    let mut weights = vec![
+        0;
+        if is_packed {
+            0
+        } else {
+            Network::int8_size(&blob)
+        }
+    ];
     let network = Network::int8(blob, Kernel::best(), &mut weights)?;
     let mut scratch = vec![0; Analyzer::scratch_size(&network, Options::default())];
     let mut analyzer = Analyzer::new(&network, Options::default(), &mut scratch)?;
