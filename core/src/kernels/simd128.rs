@@ -6,10 +6,11 @@ use core::arch::wasm32::*;
 
 use bytemuck::must_cast;
 
-use super::Instructions;
+use super::kernel::Appetite;
 use super::quarters::{self, each};
 use super::registers::{intrinsics, loads_and_stores};
 use super::simd::{LANES, Line, Quad, ROUNDER, Simd, Task};
+use super::{Instructions, MultiplyInt8};
 use crate::numbers::Half;
 
 /// A module that is built with `simd128` loads only where it can run, so there is nothing to detect.
@@ -17,6 +18,12 @@ use crate::numbers::Half;
 pub(super) struct Simd128;
 
 impl Instructions for Simd128 {
+    /// Each product widens its weights anew, which many rows should share.
+    const APPETITE: Appetite = Appetite {
+        pass: 200,
+        group: 256,
+    };
+
     fn detect() -> Option<Self> {
         Some(Self)
     }
@@ -24,6 +31,10 @@ impl Instructions for Simd128 {
     #[inline(never)]
     fn run(self, task: impl Task) {
         task.run(self);
+    }
+
+    fn multiply(self, product: MultiplyInt8<'_>) {
+        product.run_staged(self);
     }
 }
 
@@ -105,7 +116,7 @@ fn reduce([a, b, c, d]: Vector, operation: impl Fn(v128, v128) -> v128) -> f32 {
 }
 
 #[inline(always)]
-fn widen_bytes(bytes: v128) -> Widened {
+pub(super) fn widen_bytes(bytes: v128) -> Widened {
     (i16x8_shr(i16x8_shl(bytes, 8), 8), i16x8_shr(bytes, 8))
 }
 

@@ -347,6 +347,41 @@ fn every_kernel_packs_the_same_bytes_as_an_int8_blob_gives() {
 
 #[test]
 #[cfg_attr(miri, ignore = "too slow")]
+fn a_kernels_own_product_is_the_plain_one_for_many_long_rows() {
+    for_each_kernel(|kernel, rng| {
+        for (count, inputs) in [(67, 256), (43, 400), (19, 1024), (5, 1040)] {
+            let weights = halves(rng, 17 * inputs);
+            let packed = pack(kernel, matrix_of(&weights, inputs), Rounding::Singles);
+            let mut rows = Rows::random(rng, count, inputs, 1.0);
+            let before = Rows::random(rng, count, 17, 1.0);
+            for is_rectified in [false, true] {
+                let form = kernel.form(Operands {
+                    columns: inputs,
+                    is_rectified,
+                    pairs_fit: false,
+                });
+                if is_rectified {
+                    let inputs = rows.lines.as_flattened_mut().iter_mut();
+                    inputs.for_each(|input| *input = (*input - 0.5).max(0.0));
+                }
+                let (mut own, mut plain) = (before.clone(), before.clone());
+                let multiply = |product: MultiplyInt8<'_>| kernel.multiply(product);
+                multiply_packed(kernel, form, &rows, &packed, Exit::Add, &mut own, multiply);
+                let (form, packed) = (Form::Signed, &packed);
+                let run = |product: MultiplyInt8<'_>| Kernel::PORTABLE.run(product);
+                multiply_packed(kernel, form, &rows, packed, Exit::Add, &mut plain, run);
+                let pairs = own.lines.as_flattened().iter();
+                for (own, plain) in pairs.zip(plain.lines.as_flattened()) {
+                    // Only the last multiply-add may round differently.
+                    assert!((own - plain).abs() < 1e-4, "{kernel:?}, {inputs} inputs");
+                }
+            }
+        }
+    });
+}
+
+#[test]
+#[cfg_attr(miri, ignore = "too slow")]
 fn every_form_of_the_product_gives_the_same_bits() {
     for_each_kernel(|kernel, rng| {
         for case in 0..49 {

@@ -10,6 +10,8 @@ mod dense;
 mod pack;
 mod quantize;
 mod sparse;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod staged;
 #[cfg(any(test, target_arch = "x86_64"))]
 pub(super) mod tiled;
 
