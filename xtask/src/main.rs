@@ -12,6 +12,7 @@ mod paper;
 mod shell;
 mod targets;
 mod trainer;
+mod web;
 
 use clap::Parser;
 
@@ -45,6 +46,8 @@ enum Task {
     C(c::Arguments),
     /// Runs the commands that pages of the manual print.
     Pages(pages::Arguments),
+    /// Builds the page for a browser, as one file, and the npm package.
+    Web(web::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -62,5 +65,6 @@ fn main() -> anyhow::Result<()> {
         Task::Header(arguments) => c::header::run(arguments),
         Task::C(arguments) => c::check(arguments),
         Task::Pages(arguments) => pages::check(arguments),
+        Task::Web(arguments) => web::run(arguments),
     }
 }

@@ -9,6 +9,13 @@ use serde::{Deserialize, Serialize};
 pub(crate) use evidence::Evidence;
 pub(crate) use forms::Cell;
 
+/// Whether a column of these cells could be read as dates, and holds one.
+pub fn are_dates<'c>(cells: impl IntoIterator<Item = &'c str>) -> bool {
+    let parsed = cells.into_iter().map(|cell| Cell::parse(cell, None));
+    let parsed: Result<Vec<_>, _> = parsed.collect();
+    parsed.is_ok_and(|cells| cells.into_iter().any(|cell| cell.reading().is_some()))
+}
+
 /// The order of a date's numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Order {
