@@ -69,12 +69,18 @@ impl Collector {
             polarity,
         };
         let mentions = aspects.into_iter().map(mention).collect();
+        let least = findings::least_confidences(&opinions);
         let opinions = opinions.into_iter().map(|said| Opinion {
             words: said.words,
             aspect: said.aspect,
             sentence: said.sentence,
             confidence: said.confidence,
-            phrase: self.phrases.index(text, said, merges),
+            phrase: self.phrases.index(
+                text,
+                said.confidence >= least[usize::from(said.polarity)],
+                said,
+                merges,
+            ),
         });
         self.reviews.push(Review {
             opinions: opinions.collect(),

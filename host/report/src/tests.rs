@@ -314,3 +314,17 @@ fn a_name_claims_no_more_than_its_reviews_say() {
         ["won't sync"]
     );
 }
+
+#[test]
+fn a_complaint_in_a_glowing_review_needs_more_confidence() {
+    let complaints = |sentences: &[&str], confidence| {
+        let mut analysed = review(sentences);
+        analysed.opinions[0].confidence = confidence;
+        let found = figures(vec![analysed], Setup::default());
+        column(&found["findings"], "polarity").contains(&&json!("negative"))
+    };
+    let glowing = [LUGGAGE, FARES[0], FARES[1]];
+    assert!(
+        complaints(&[LUGGAGE], 0.7) && !complaints(&glowing, 0.7) && complaints(&glowing, 0.89)
+    );
+}

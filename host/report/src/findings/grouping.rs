@@ -17,6 +17,12 @@ const OPEN_GROUPS: usize = 40;
 /// What a group loses in a close call if the phrase itself is all of it.
 const OWN_WEIGHT: f32 = 0.3;
 
+/// The least cosine between the typical phrases of twins.
+const TYPICALS_ALIKE: f32 = 0.6;
+
+/// A group is a verdict on the whole if this share of its opinions have that topic.
+const OVERALL_SHARE: f32 = 0.4;
+
 /// The cosines at which things are near enough.
 #[derive(Clone, Copy)]
 pub struct Nearness {
@@ -129,13 +135,22 @@ pub fn group(
         }
     }
     groups.retain(|group| !group.members.is_empty());
-    let mut groups = without_twins(groups, nearness.twins);
+    let mut groups = without_twins(groups, nearness.twins, &meaning);
     // Overall verdicts form groups too, which draw off their like from other topics.
-    groups.retain(|group| !phrases.is_overall(group.topic));
+    groups.retain(|group| !group.is_overall(phrases));
     groups
 }
 
 impl Group {
+    fn is_overall(&self, phrases: &Phrases) -> bool {
+        let (mut all, mut overall) = (0, 0);
+        for &((phrase, count), _) in &self.members {
+            all += count;
+            overall += count * u32::from(phrases.is_overall(phrases.items[phrase].topic));
+        }
+        phrases.is_overall(self.topic) || overall as f32 >= OVERALL_SHARE * all as f32
+    }
+
     /// Puts the centre amid the members that it ended with.
     pub fn settle(&mut self, meaning: impl Fn(usize) -> Option<Meaning>) {
         let meanings = self
@@ -154,12 +169,29 @@ impl Group {
 }
 
 /// Gives a group's members to a larger one that points the same way, however loose either is.
-fn without_twins(groups: Vec<Group>, least: f32) -> Vec<Group> {
-    let mut kept = Vec::<Group>::new();
+/// Their typical phrases must be near too: "can't log in" is not "account closed".
+fn without_twins(
+    groups: Vec<Group>,
+    least: f32,
+    meaning: impl Fn(usize) -> Option<Meaning>,
+) -> Vec<Group> {
+    let (mut kept, mut typicals) = (Vec::<Group>::new(), Vec::<Meaning>::new());
     for group in groups {
-        match nearest(kept.iter().map(|other| &other.centre), &group.centre, least) {
+        let merit = |&((_, count), cosine): &(Use, f32)| cosine * (count as f32).powf(0.1);
+        let best = group
+            .members
+            .iter()
+            .max_by(|left, right| merit(left).total_cmp(&merit(right)));
+        let typical = best
+            .and_then(|&((phrase, _), _)| meaning(phrase))
+            .unwrap_or(Meaning::NONE);
+        let twin = nearest(kept.iter().map(|other| &other.centre), &group.centre, least);
+        match twin.filter(|&(index, _)| typicals[index].dot(&typical) >= TYPICALS_ALIKE) {
             Some((index, _)) => kept[index].members.extend(group.members),
-            None => kept.push(group),
+            None => {
+                kept.push(group);
+                typicals.push(typical);
+            }
         }
     }
     kept

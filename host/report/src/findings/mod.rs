@@ -1,5 +1,6 @@
 //! From opinions to findings: the things that many customers say, each with a name and quotes.
 
+mod doubt;
 mod english;
 mod evidence;
 mod grouping;
@@ -16,6 +17,7 @@ use tagtone_meanings::Meaning;
 use crate::review::{NEGATIVE, POSITIVE, Review};
 use crate::spelling::Merges;
 use crate::texts::Texts;
+pub use doubt::least_confidences;
 use evidence::Evidence;
 use grouping::{Group, Nearness, Use};
 pub use phrases::{PhraseRegister, Phrases, meaning_of};

@@ -24,9 +24,6 @@ const VERDICT_WEIGHT: f32 = 0.3;
 /// The same for an aspect that stands for the whole.
 const WHOLE_WEIGHT: f32 = 0.2;
 
-/// The model's less confident opinions are mostly scraps. They count for their topics alone.
-const SURE: f32 = 0.6;
-
 /// An opinion's polarity, topic, aspect and words, however they were spelled.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Phrase {
@@ -114,7 +111,7 @@ fn is_model_name(aspect: &str, after: &str) -> bool {
 }
 
 impl PhraseRegister {
-    pub fn index(&mut self, text: &str, said: Said, merges: &mut Merges) -> u32 {
+    pub fn index(&mut self, text: &str, is_sure: bool, said: Said, merges: &mut Merges) -> u32 {
         let words = &text[said.words.range()];
         let aspect = said
             .aspect
@@ -137,7 +134,7 @@ impl PhraseRegister {
                 .map(|topic| self.topics.entry(topic, || ()).0 as u16),
             aspect: self.terms.entry(aspect, || ()).0,
             words: self.terms.entry(words, || ()).0,
-            is_sure: said.confidence >= SURE,
+            is_sure,
             finding: None,
             kind: None,
         };
