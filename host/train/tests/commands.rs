@@ -10,6 +10,17 @@ fn in_repository(path: &str) -> PathBuf {
         .join(path)
 }
 
+fn quick_files() -> String {
+    let folder = in_repository("models/recipes/quick");
+    folder.to_string_lossy().replace('\\', "/")
+}
+
+/// A recipe's text, with paths that hold from any folder.
+fn movable(recipe: &str) -> String {
+    let text = fs::read_to_string(in_repository("models/recipes").join(recipe));
+    text.unwrap().replace("./quick", &quick_files())
+}
+
 /// Whether it succeeded, its output and its messages.
 fn trainer(arguments: &str, folder: &Path) -> (bool, String, String) {
     let expand = |argument: &str| {
@@ -79,14 +90,7 @@ fn the_quick_recipe_learns_and_is_then_cached() {
     assert_eq!(printed, report);
 
     // Its adapters stand in for the teacher's training.
-    let recipe = fs::read_to_string(in_repository("models/recipes/quick.toml"))
-        .unwrap()
-        .replace(
-            "./quick",
-            &in_repository("models/recipes/quick")
-                .to_string_lossy()
-                .replace('\\', "/"),
-        )
+    let recipe = movable("quick.toml")
         .replace(
             "[teacher]",
             "[teacher]\nstart = \"./runs/teacher.safetensors\"",
@@ -97,6 +101,24 @@ fn the_quick_recipe_learns_and_is_then_cached() {
         trainer("train --recipe again.toml --stage teacher", folder.path());
     assert!(succeeded && !messages.contains(": step"), "{messages}");
     assert!(opinion_f1(&printed, "made-up")[0] > 60.0, "{printed}");
+}
+
+#[test]
+fn a_teacher_gives_no_aspects_if_only_patterns_taught_it_those() {
+    let folder = tempfile::tempdir().unwrap();
+    let recipe = movable("quick.toml")
+        .replace(r#"["aspects", "opinions"]"#, r#"["opinions"]"#)
+        .replace("sentences = 8000", "sentences = 200")
+        .replace("supertag_weight = 0.02", "supertag_weight = 0")
+        + "[sets.patterns]\nlabels = [\"aspects\", \"opinions\"]\npatterns = 50\n";
+    fs::write(folder.path().join("own.toml"), recipe).unwrap();
+    let (succeeded, printed, messages) =
+        trainer("train --recipe own.toml --stage teacher", folder.path());
+    assert!(succeeded, "{messages}");
+    assert!(
+        printed.contains("Triplets") && !printed.contains("spans alone"),
+        "{printed}"
+    );
 }
 
 #[test]
@@ -155,15 +177,7 @@ fn finetuning_learns_opinions_under_the_users_own_topics() {
 fn a_grid_with_a_missing_encoder_trains_nothing() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("empty")).unwrap();
-    let grid = fs::read_to_string(in_repository("models/recipes/tian-quick.toml"))
-        .unwrap()
-        .replace("./quick/xlnet", "empty")
-        .replace(
-            "./quick",
-            &in_repository("models/recipes/quick")
-                .to_string_lossy()
-                .replace('\\', "/"),
-        );
+    let grid = movable("tian-quick.toml").replace(&format!("{}/xlnet", quick_files()), "empty");
     fs::write(folder.path().join("grid.toml"), grid).unwrap();
     let (succeeded, _, messages) = trainer("tian --grid grid.toml", folder.path());
     assert!(

@@ -57,10 +57,11 @@ impl Pipeline {
     pub fn teacher_labels(&self) -> Result<Vec<Labels>> {
         let tuning = &self.recipe.teacher;
         let start = tuning.start.as_deref().map(Adapters::read).transpose()?;
-        let sets = self
-            .sets
-            .iter()
-            .filter(|set| set.weight > 0.0 && !set.train.is_empty() && !tuning.is_ready_made());
+        // A head that saw made-up patterns alone would mislabel real reviews.
+        let sets = self.sets.iter().filter(|set| {
+            let is_real = self.recipe.sets[&set.name].patterns == 0;
+            is_real && set.weight > 0.0 && !set.train.is_empty() && !tuning.is_ready_made()
+        });
         let learned = Vec::from_iter(
             sets.flat_map(|set| &set.labels)
                 .chain(start.iter().flat_map(|start| &start.about.labels)),
