@@ -316,6 +316,27 @@ fn a_name_claims_no_more_than_its_reviews_say() {
 }
 
 #[test]
+fn what_is_said_of_many_things_is_named_after_them_all() {
+    let lines = [
+        "Apples", "Apples", "Potatoes", "Potatoes", "Tomatoes", "Bananas",
+    ]
+    .map(|thing| format!("-|food|{thing} were rotten.|{thing}|rotten"));
+    let names = names_for(&lines.each_ref().map(String::as_str));
+    let [name] = &names[..] else {
+        panic!("{names:?}")
+    };
+    let name = name.as_str().unwrap();
+    assert!(
+        name.starts_with("rotten (") && name.ends_with(", …)"),
+        "{name}"
+    );
+    assert!(
+        name.contains("apples") && name.contains("potatoes"),
+        "{name}"
+    );
+}
+
+#[test]
 fn a_complaint_in_a_glowing_review_needs_more_confidence() {
     let complaints = |sentences: &[&str], confidence| {
         let mut analysed = review(sentences);

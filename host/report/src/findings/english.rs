@@ -29,7 +29,7 @@ pub static VERDICTS: Words = LazyLock::new(|| {
     listed(
         "abysmal amazing angry annoyed annoying appalling atrocious awesome awful bad beware best better brilliant \
          complaint complaints crap decent disappointed disappointing disappointment disaster disgrace disgraceful \
-         disgusted disgusting dislike dreadful enjoy enjoyed excellent exceptional fab fabulous fantastic fine \
+         disgusted disgusting dislike dreadful enjoy enjoyed excellent exceptional fab fabulous fantastic fine fix \
          frustrated frustrating frustration garbage good great happy hate horrendous horrible horrid impressed \
          impressive incredible issue issues joke junk like liked lousy love loved lovely loves loving mess nice \
          nightmare outstanding pathetic perfect pleased poor problem problems recommend ridiculous rubbish sad \

@@ -1,5 +1,6 @@
 //! From opinions to findings: the things that many customers say, each with a name and quotes.
 
+mod claims;
 mod doubt;
 mod english;
 mod evidence;

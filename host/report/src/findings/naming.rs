@@ -5,93 +5,66 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use tagtone_meanings::Meaning;
 
+use super::claims::{Member, Sample};
 use super::english::AMOUNTS;
 use super::evidence::Evidence;
 use super::grouping::{Group, Use};
-use super::phrases::Phrases;
-use super::wording::{fitness, tidied, wording};
-use crate::review::{NEGATIVE, Span};
+use super::phrases::stem;
+use super::wording::{fitness, is_cut, tidied, wording};
+use crate::review::{NEGATIVE, Opinion, Span};
 
 /// How many of the likeliest phrases are tried, and how many uses of each are read.
 const PHRASES: usize = 30;
 const USES: usize = 8;
 
-/// A name is tried against about this many of its group's phrases.
-const COMPARED: usize = 400;
+/// A name has no more aspects than this, and needs no more once they cover this share of those named.
+const MOST_THINGS: usize = 3;
+const COVERED: f32 = 0.8;
 
-/// The cosines at which two phrases agree: in their aspects, in their words, or as wholes.
-const THINGS_ALIKE: f32 = 0.7;
-const EVENTS_ALIKE: f32 = 0.35;
-const PHRASES_ALIKE: f32 = 0.8;
+/// Each aspect after the first must cover this share of them.
+const WORTH_NAMING: f32 = 0.12;
 
-/// Words that start with this many of the same letters count as one.
-const STEM: usize = 5;
-
-/// A phrase, as a name is compared with it. Its meanings have length 1.
-struct Member {
-    phrase: usize,
-    weight: f32,
-    thing: Option<Meaning>,
-    event: Option<Meaning>,
-    whole: Option<Meaning>,
-}
-
-impl Member {
-    fn new((phrase, count): Use, phrases: &Phrases) -> Self {
-        Self {
-            phrase,
-            weight: count as f32,
-            thing: phrases.thing(phrase).map(|thing| thing.unit()),
-            event: phrases.event(phrase).map(|event| event.unit()),
-            whole: phrases.meaning(phrase),
-        }
-    }
-}
-
-/// The wording of a phrase that is common, central and whole, and not among the names `taken`.
-/// If the group says many different things of one aspect, it is named after that.
+/// A name that is not among those `taken`.
+///
+/// It is the wording of a phrase that is common, central and whole. If the group says many different
+/// things of one aspect it is named after that, and if it says one thing of many, after them all.
 pub fn name(
     group: &Group,
     evidence: &Evidence,
     taken: &mut HashSet<String>,
 ) -> anyhow::Result<Option<String>> {
-    let phrases = evidence.phrases;
-    let sample = group
-        .members
-        .iter()
-        .step_by(group.members.len().div_ceil(COMPARED));
-    let members = Vec::from_iter(sample.map(|&(used, _)| Member::new(used, phrases)));
+    let sample = Sample::of(group, evidence.phrases);
     let mut names = Vec::new();
     for (phrase, score) in likeliest(group, evidence).into_iter().take(PHRASES) {
         let (wording, is_joined) = usual_wording(phrase, evidence)?;
-        let own = Member::new((phrase, 1), phrases);
-        // "Apples bruised" is no name for what is also said of pears and potatoes.
-        let is_stray = own.thing.is_some()
-            && share(&members, |other| {
-                are_near(&own.thing, &other.thing, THINGS_ALIKE)
-            }) < 0.3;
-        let doubts = if is_joined { 1.0 } else { 0.7 } * if is_stray { 0.4 } else { 1.0 };
+        let own = sample.member((phrase, 1));
+        let doubts =
+            if is_joined { 1.0 } else { 0.7 } * if is_stray(&own, &sample) { 0.4 } else { 1.0 };
         names.push((score * doubts * fitness(&wording), own, wording));
     }
     names.sort_by(|left, right| right.0.total_cmp(&left.0));
-    let general = match names.first() {
-        Some((_, best, _)) if !phrases.topics.is_empty() && is_too_narrow(best, &members) => {
-            general_name(&members, &group.centre, evidence)?
+    let has_opinions = !evidence.phrases.topics.is_empty();
+    let is_general = |(_, best, _): &(_, Member, _)| has_opinions && is_too_narrow(best, &sample);
+    if names.first().is_some_and(is_general)
+        && let Some(name) = general_name(&sample, group, evidence)?
+        && taken.insert(name.clone())
+    {
+        return Ok(Some(name));
+    }
+    for (_, own, mut name) in names {
+        if has_opinions && is_stray(&own, &sample) {
+            name = name_for_many(&own, &sample, &group.centre, evidence)?;
         }
-        _ => None,
-    };
-    let mut names = general
-        .into_iter()
-        .chain(names.into_iter().map(|(.., name)| name));
-    Ok(names.find(|name| !name.is_empty() && taken.insert(name.clone())))
+        if !name.is_empty() && taken.insert(name.clone()) {
+            return Ok(Some(name));
+        }
+    }
+    Ok(None)
 }
 
 /// The group's phrases with their scores as its name, the best first.
 fn likeliest(group: &Group, evidence: &Evidence) -> Vec<(usize, f32)> {
-    let stems = |phrase| {
-        let words = evidence.phrases.words(phrase);
-        words.map(|word| &word[..word.floor_char_boundary(STEM)])
-    };
+    let stems = |phrase| evidence.phrases.words(phrase).map(stem);
     let mut uses = HashMap::<_, u32>::new();
     for &((phrase, count), _) in &group.members {
         stems(phrase).for_each(|stem| *uses.entry(stem).or_default() += count);
@@ -129,65 +102,102 @@ fn usual_wording(phrase: usize, evidence: &Evidence) -> anyhow::Result<(String, 
     Ok(usual.unwrap_or_default().0)
 }
 
-fn are_near(one: &Option<Meaning>, other: &Option<Meaning>, least: f32) -> bool {
-    matches!((one, other), (Some(one), Some(other)) if one.dot(other) >= least)
+/// "Apples bruised" is no name for what is said as often of pears and potatoes.
+fn is_stray(name: &Member, sample: &Sample) -> bool {
+    let is_other = |other: &Member| other.thing.is_some() && !other.has_thing_of(name);
+    name.thing.is_some() && !name.has_subject && sample.share(is_other) > 0.35
 }
 
-/// The share of the members' uses of which something holds.
-fn share(members: &[Member], holds: impl Fn(&Member) -> bool) -> f32 {
-    let weight = |member: &Member| member.weight;
-    let part = members.iter().filter(|member| holds(member));
-    part.map(weight).sum::<f32>() / members.iter().map(weight).sum::<f32>()
+/// Whether most of the group is about a thing, and too much of it says something else than `name`.
+fn is_too_narrow(name: &Member, sample: &Sample) -> bool {
+    let least = if name.event.is_some() { 0.6 } else { 0.4 };
+    sample.share(|other| other.thing.is_some() || other.has_subject) > 0.5
+        && sample.share(|other| other.has_event_of(name)) < least
 }
 
-/// Whether most of the group names a thing, and too much of it says something else than `name`.
-fn is_too_narrow(name: &Member, members: &[Member]) -> bool {
-    // A bare verdict agrees with anything.
-    let agrees = |other: &Member| {
-        other.event.is_none()
-            || are_near(&name.event, &other.event, EVENTS_ALIKE)
-            || are_near(&name.whole, &other.whole, PHRASES_ALIKE)
-    };
-    let least = if name.event.is_some() { 0.55 } else { 0.4 };
-    share(members, |other| other.thing.is_some()) > 0.5 && share(members, agrees) < least
-}
-
-/// "Problems with luggage", after an aspect that is both common and central.
+/// "Problems with luggage".
 fn general_name(
-    members: &[Member],
-    centre: &Meaning,
+    sample: &Sample,
+    group: &Group,
     evidence: &Evidence,
 ) -> anyhow::Result<Option<String>> {
-    let phrases = &evidence.phrases.items;
-    let mut aspects = HashMap::<_, (f32, usize)>::new();
-    for Member {
-        phrase,
-        weight,
-        thing,
-        ..
-    } in members
-    {
-        if let Some(thing) = thing {
-            let (score, _) = aspects
-                .entry(phrases[*phrase].aspect)
-                .or_insert((0.0, *phrase));
-            *score += weight * thing.dot(centre).max(0.0).powi(10);
-        }
+    let mut things = things(sample, &group.centre, evidence)?;
+    if sample.share(|member| member.has_subject) >= COVERED {
+        things.truncate(1);
     }
-    let best = aspects
-        .into_values()
-        .max_by(|left, right| left.0.total_cmp(&right.0).then(right.1.cmp(&left.1)));
-    let written = best.and_then(|(_, phrase)| {
-        let (review, opinion) = evidence.uses(phrase).next()?;
-        Some((review, opinion.aspect?, phrases[phrase].polarity))
-    });
-    let Some((review, Span(start, end), polarity)) = written else {
+    let Some(mut listed) = things.pop() else {
         return Ok(None);
     };
-    let written = evidence.texts.part(review.text, start..end)?;
-    let thing = tidied(evidence.merges.name(&written).unwrap_or(&written));
+    if !things.is_empty() {
+        listed = format!("{} and {listed}", things.join(", "));
+    }
+    let polarity = evidence.phrases.items[sample.members[0].phrase].polarity;
     Ok(Some(match polarity.into() {
-        NEGATIVE => format!("problems with {thing}"),
-        _ => format!("happy with {thing}"),
+        NEGATIVE => format!("problems with {listed}"),
+        _ => format!("happy with {listed}"),
     }))
+}
+
+/// "Bruised (apples, potatoes, …)".
+fn name_for_many(
+    said: &Member,
+    sample: &Sample,
+    centre: &Meaning,
+    evidence: &Evidence,
+) -> anyhow::Result<String> {
+    let words = written(said.phrase, evidence, |opinion| Some(opinion.words))?;
+    let things = things(sample, centre, evidence)?.join(", ");
+    Ok(format!("{} ({things}, …)", tidied(&words)))
+}
+
+/// The few aspects that cover most of those named, each both common and central.
+fn things(sample: &Sample, centre: &Meaning, evidence: &Evidence) -> anyhow::Result<Vec<String>> {
+    let weight = |members: &[&Member]| members.iter().map(|member| member.weight).sum::<f32>();
+    let mut left = Vec::from_iter(sample.members.iter().filter(|one| one.thing.is_some()));
+    let (all, mut things) = (weight(&left), Vec::new());
+    while things.len() < MOST_THINGS && weight(&left) > (1.0 - COVERED) * all {
+        let mut aspects = BTreeMap::new();
+        for &member in &left {
+            let nearness = member
+                .thing
+                .as_ref()
+                .map_or(0.0, |thing| thing.dot(centre).max(0.0));
+            let aspect = evidence.phrases.items[member.phrase].aspect;
+            let (score, _) = aspects.entry(aspect).or_insert((0.0, member));
+            *score += member.weight * nearness.powi(if things.is_empty() { 10 } else { 2 });
+        }
+        let by_score = |left: &(f32, &Member), right: &(f32, &Member)| {
+            let earlier = right.1.phrase.cmp(&left.1.phrase);
+            left.0.total_cmp(&right.0).then(earlier)
+        };
+        let Some((_, best)) = aspects.into_values().max_by(by_score) else {
+            break;
+        };
+        let before = weight(&left);
+        let stems = Vec::from_iter(evidence.phrases.aspect_words(best.phrase).map(stem));
+        left.retain(|other| {
+            let mut words = evidence.phrases.aspect_words(other.phrase);
+            !other.has_thing_of(best) && !words.any(|word| stems.contains(&stem(word)))
+        });
+        let thing = written(best.phrase, evidence, |opinion| opinion.aspect)?;
+        let thing = tidied(evidence.merges.name(&thing).unwrap_or(&thing));
+        if !things.is_empty() && (before - weight(&left) < WORTH_NAMING * all || is_cut(&thing)) {
+            break;
+        }
+        things.push(thing);
+    }
+    Ok(things)
+}
+
+/// A part of a phrase, as its first review has it.
+fn written(
+    phrase: usize,
+    evidence: &Evidence,
+    part: impl Fn(&Opinion) -> Option<Span>,
+) -> anyhow::Result<String> {
+    let first = evidence.uses(phrase).next();
+    match first.and_then(|(review, opinion)| Some((review, part(opinion)?))) {
+        Some((review, Span(start, end))) => evidence.texts.part(review.text, start..end),
+        None => Ok(String::new()),
+    }
 }

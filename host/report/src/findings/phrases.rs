@@ -24,6 +24,9 @@ const VERDICT_WEIGHT: f32 = 0.3;
 /// The same for an aspect that stands for the whole.
 const WHOLE_WEIGHT: f32 = 0.2;
 
+/// Words that start with this many of the same letters count as one.
+const STEM: usize = 5;
+
 /// An opinion's polarity, topic, aspect and words, however they were spelled.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Phrase {
@@ -87,7 +90,12 @@ impl Parts {
     }
 }
 
-fn telling_words(text: &str) -> Box<str> {
+pub fn stem(word: &str) -> &str {
+    let word = word.strip_suffix('s').unwrap_or(word);
+    &word[..word.floor_char_boundary(STEM)]
+}
+
+fn plain_words(text: &str) -> Box<str> {
     let mut words = words(text);
     words.retain(|word| !FILLERS.contains(&**word) && !STRESSES.contains(&**word));
     words.join(" ").into()
@@ -95,7 +103,7 @@ fn telling_words(text: &str) -> Box<str> {
 
 /// What a phrase of the user's means, to compare with [`Phrases::meaning`].
 pub fn meaning_of(text: &str) -> Meaning {
-    let parts = Parts::of(&telling_words(text), &HashSet::new());
+    let parts = Parts::of(&plain_words(text), &HashSet::new());
     let mut meaning = parts.telling.unwrap_or(Meaning::NONE);
     meaning.add(&parts.slight, 1.0);
     meaning.unit()
@@ -103,11 +111,11 @@ pub fn meaning_of(text: &str) -> Meaning {
 
 /// Whether an aspect is a model's name, as "Charge" is in "Charge 5", and so no part of it.
 fn is_model_name(aspect: &str, after: &str) -> bool {
-    let is_numbered = aspect.ends_with(|last: char| last.is_ascii_digit())
-        || after
-            .strip_prefix(' ')
-            .is_some_and(|next| next.starts_with(|first: char| first.is_ascii_digit()));
-    is_numbered && aspect.starts_with(char::is_uppercase)
+    let precedes_number = after
+        .strip_prefix(' ')
+        .is_some_and(|next| next.starts_with(|first: char| first.is_ascii_digit()));
+    aspect.ends_with(|last: char| last.is_ascii_digit())
+        || precedes_number && aspect.starts_with(char::is_uppercase)
 }
 
 impl PhraseRegister {
@@ -118,12 +126,12 @@ impl PhraseRegister {
             .filter(|aspect| !is_model_name(&text[aspect.range()], &text[aspect.range().end..]));
         let (aspect, words) = match (&said.topic, aspect) {
             (None, _) => (merges.resolve(&tidy(words)).0.into(), Box::default()),
-            (_, None) => (Box::default(), telling_words(words)),
+            (_, None) => (Box::default(), plain_words(words)),
             (_, Some(aspect)) => {
                 let aspect = &text[aspect.range()];
                 (
-                    telling_words(merges.rename(aspect).unwrap_or(aspect)),
-                    telling_words(words),
+                    plain_words(merges.rename(aspect).unwrap_or(aspect)),
+                    plain_words(words),
                 )
             }
         };
@@ -204,12 +212,28 @@ impl Phrases {
         !self.terms[self.items[phrase].aspect as usize].is_empty()
     }
 
+    fn words_of(&self, term: u32) -> impl Iterator<Item = &str> {
+        self.terms[term as usize].split_whitespace()
+    }
+
+    fn tells(&self, word: &str) -> bool {
+        let says_little = [&VERDICTS, &DENIALS, &TURNS, &WHOLES];
+        !self.wholes.contains(word) && !says_little.iter().any(|words| words.contains(word))
+    }
+
+    pub fn aspect_words(&self, phrase: usize) -> impl Iterator<Item = &str> {
+        self.words_of(self.items[phrase].aspect)
+    }
+
     /// Those of its aspect, then its own.
     pub fn words(&self, phrase: usize) -> impl Iterator<Item = &str> {
-        let Phrase { aspect, words, .. } = self.items[phrase];
-        [aspect, words]
-            .into_iter()
-            .flat_map(|term| self.terms[term as usize].split_whitespace())
+        self.aspect_words(phrase)
+            .chain(self.words_of(self.items[phrase].words))
+    }
+
+    /// The same, without those that only judge, deny or name the whole.
+    pub fn telling_words(&self, phrase: usize) -> impl Iterator<Item = &str> {
+        self.words(phrase).filter(|word| self.tells(word))
     }
 
     /// What its aspect means, if that is less than the whole.
@@ -217,9 +241,11 @@ impl Phrases {
         self.parts(self.items[phrase].aspect).telling
     }
 
-    /// What its words mean, if they say more than good or bad.
-    pub fn event(&self, phrase: usize) -> Option<Meaning> {
-        self.parts(self.items[phrase].words).telling
+    /// What its own telling words mean, at length 1, if any is left.
+    pub fn event(&self, phrase: usize, is_left_out: impl Fn(&str) -> bool) -> Option<Meaning> {
+        let mut words = Vec::from_iter(self.words_of(self.items[phrase].words));
+        words.retain(|word| self.tells(word) && !is_left_out(word));
+        (!words.is_empty()).then(|| TABLE.sum(&words).unit())
     }
 
     /// What a phrase means, at length 1, unless it is a scrap or a bare verdict on the whole.

@@ -77,21 +77,25 @@ pub fn tidied(text: &str) -> String {
 
 /// How well a wording serves as a name, up to 1.
 pub fn fitness(wording: &str) -> f32 {
-    let words = words(wording);
-    let length = match words.len() {
+    let length = match words(wording).len() {
         0 => 0.1,
         1 => 0.6,
         2..=4 => 1.0,
         5 => 0.8,
         _ => 0.5,
     };
-    let is_cut = wording.ends_with(" as much")
+    length * if is_cut(wording) { 0.3 } else { 1.0 }
+}
+
+/// Whether a wording has lost its start or its end.
+pub fn is_cut(wording: &str) -> bool {
+    let words = words(wording);
+    wording.ends_with(" as much")
         || wording.starts_with("not the ")
         || words
             .last()
             .is_some_and(|last| LOOSE_ENDS.contains(&**last))
         || words
             .first()
-            .is_some_and(|first| LOOSE_STARTS.contains(&**first));
-    length * if is_cut { 0.3 } else { 1.0 }
+            .is_some_and(|first| LOOSE_STARTS.contains(&**first))
 }
