@@ -78,31 +78,35 @@ fn a_model_is_known_by_name_and_a_wrong_name_lists_the_right_ones() {
 /// The floors lie a little under the pass rates in the model cards.
 #[test]
 fn the_shipped_models_keep_their_behaviour() {
-    for (kind, floors) in [
-        ("capitals", [19, 18]),
-        ("contrast", [14, 13]),
-        ("negation", [21, 21]),
+    let aspects = [
+        ("capitals", [18, 18]),
+        ("contrast", [16, 15]),
+        ("negation", [23, 23]),
         ("no-aspect", [19, 19]),
-        ("opposites", [17, 17]),
-    ] {
-        for (model, floor) in ["small", "nano"].into_iter().zip(floors) {
-            let passed = passes(model, kind, terms);
-            assert!(passed >= floor, "{model} passes {passed} of {kind}");
+        ("opposites", [19, 16]),
+    ];
+    let opinions = [
+        ("emoji", [9, 8]),
+        ("events", [17, 16]),
+        ("glued", [9, 9]),
+        ("hyphens", [7, 8]),
+        ("negated-praise", [15, 12]),
+        ("run-ons", [8, 4]),
+        ("scores", [9, 9]),
+    ];
+    let kinds: [(&[_], Gist); 2] = [(&aspects, terms), (&opinions, verdicts)];
+    for (kinds, gist) in kinds {
+        for &(kind, floors) in kinds {
+            for (model, floor) in ["small", "nano"].into_iter().zip(floors) {
+                let passed = passes(model, kind, gist);
+                assert!(passed >= floor, "{model} passes {passed} of {kind}");
+            }
         }
     }
-    for (kind, floor) in [
-        ("emoji", 9),
-        ("events", 16),
-        ("glued", 9),
-        ("hyphens", 7),
-        ("negated-praise", 12),
-        ("run-ons", 6),
-        ("scores", 7),
-    ] {
-        let passed = passes("small", kind, verdicts);
-        assert!(passed >= floor, "small passes {passed} of {kind}");
-    }
 }
+
+/// The part of an answer that a kind of sentence is judged by.
+type Gist = fn(&Value) -> Vec<Value>;
 
 fn verdicts(review: &Value) -> Vec<Value> {
     let opinions = review["opinions"].as_array().unwrap();
@@ -110,7 +114,7 @@ fn verdicts(review: &Value) -> Vec<Value> {
 }
 
 /// How many sentences of a kind get answers whose `gist` is that of their labels.
-fn passes(model: &str, kind: &str, gist: fn(&Value) -> Vec<Value>) -> usize {
+fn passes(model: &str, kind: &str, gist: Gist) -> usize {
     let path = format!(
         "{}/../models/behaviour/{kind}.jsonl",
         env!("CARGO_MANIFEST_DIR")
