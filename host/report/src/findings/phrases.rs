@@ -80,14 +80,18 @@ impl Parts {
                 rest.push(word);
             }
         }
-        let tells = |word: &&str| !TURNS.contains(word) && !DENIALS.contains(word);
-        let is_telling = rest.iter().any(tells) && !wholes.contains(term);
+        let is_telling = rest.iter().any(|word| tells(word, wholes)) && !wholes.contains(term);
         Self {
             telling: is_telling.then(|| TABLE.sum(&rest)),
             slight,
             judges,
         }
     }
+}
+
+fn tells(word: &str, wholes: &HashSet<Box<str>>) -> bool {
+    let says_little = [&VERDICTS, &DENIALS, &TURNS, &WHOLES];
+    !wholes.contains(word) && !says_little.iter().any(|words| words.contains(word))
 }
 
 pub fn stem(word: &str) -> &str {
@@ -216,11 +220,6 @@ impl Phrases {
         self.terms[term as usize].split_whitespace()
     }
 
-    fn tells(&self, word: &str) -> bool {
-        let says_little = [&VERDICTS, &DENIALS, &TURNS, &WHOLES];
-        !self.wholes.contains(word) && !says_little.iter().any(|words| words.contains(word))
-    }
-
     pub fn aspect_words(&self, phrase: usize) -> impl Iterator<Item = &str> {
         self.words_of(self.items[phrase].aspect)
     }
@@ -233,7 +232,7 @@ impl Phrases {
 
     /// The same, without those that only judge, deny or name the whole.
     pub fn telling_words(&self, phrase: usize) -> impl Iterator<Item = &str> {
-        self.words(phrase).filter(|word| self.tells(word))
+        self.words(phrase).filter(|word| tells(word, &self.wholes))
     }
 
     /// What its aspect means, if that is less than the whole.
@@ -244,7 +243,7 @@ impl Phrases {
     /// What its own telling words mean, at length 1, if any is left.
     pub fn event(&self, phrase: usize, is_left_out: impl Fn(&str) -> bool) -> Option<Meaning> {
         let mut words = Vec::from_iter(self.words_of(self.items[phrase].words));
-        words.retain(|word| self.tells(word) && !is_left_out(word));
+        words.retain(|word| tells(word, &self.wholes) && !is_left_out(word));
         (!words.is_empty()).then(|| TABLE.sum(&words).unit())
     }
 
