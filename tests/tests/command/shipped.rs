@@ -75,32 +75,26 @@ fn a_model_is_known_by_name_and_a_wrong_name_lists_the_right_ones() {
         .assert_refused(&["large", "small, nano"]);
 }
 
-/// The floors lie a little under the pass rates in the model cards.
+/// The floors lie at or a little under the pass rates in the model cards.
 #[test]
 fn the_shipped_models_keep_their_behaviour() {
-    let aspects = [
-        ("capitals", [18, 18]),
-        ("contrast", [16, 15]),
-        ("negation", [23, 23]),
-        ("no-aspect", [19, 19]),
-        ("opposites", [19, 16]),
-    ];
-    let opinions = [
-        ("emoji", [9, 8]),
-        ("events", [17, 16]),
-        ("glued", [9, 9]),
-        ("hyphens", [7, 8]),
-        ("negated-praise", [15, 12]),
-        ("run-ons", [8, 4]),
-        ("scores", [9, 9]),
-    ];
-    let kinds: [(&[_], Gist); 2] = [(&aspects, terms), (&opinions, verdicts)];
-    for (kinds, gist) in kinds {
-        for &(kind, floors) in kinds {
-            for (model, floor) in ["small", "nano"].into_iter().zip(floors) {
-                let passed = passes(model, kind, gist);
-                assert!(passed >= floor, "{model} passes {passed} of {kind}");
-            }
+    for (kind, gist, floors) in [
+        ("capitals", terms as Gist, [19, 18]),
+        ("contrast", terms, [16, 15]),
+        ("negation", terms, [23, 23]),
+        ("no-aspect", terms, [19, 19]),
+        ("opposites", terms, [19, 17]),
+        ("emoji", verdicts, [9, 8]),
+        ("events", verdicts, [17, 16]),
+        ("glued", verdicts, [9, 9]),
+        ("hyphens", verdicts, [7, 8]),
+        ("negated-praise", verdicts, [15, 12]),
+        ("run-ons", verdicts, [8, 4]),
+        ("scores", verdicts, [9, 9]),
+    ] {
+        for (model, floor) in ["small", "nano"].into_iter().zip(floors) {
+            let passed = passes(model, kind, gist);
+            assert!(passed >= floor, "{model} passes {passed} of {kind}");
         }
     }
 }
