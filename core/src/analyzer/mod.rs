@@ -8,7 +8,7 @@ pub use word::{Attention, Explanation, Word};
 
 use crate::arena::Arena;
 use crate::network::{Pass, PassSize};
-use crate::text::{Form, Rules};
+use crate::text::Form;
 use crate::{Aspect, Error, Network, Opinion};
 use batch::{Batch, Token};
 use reporter::Reporter;
@@ -163,10 +163,7 @@ impl<'a> Analyzer<'a> {
                         Token {
                             text: &text[span[0]..span[1]],
                             span,
-                            form: match rules {
-                                Rules::V1 => Form::Plain,
-                                _ => Form::of(text, span[0]..span[1]),
-                            },
+                            form: Form::of(rules, text, span[0]..span[1]),
                         }
                     });
                     self.add_sentence(index, tokens, listener);

@@ -93,7 +93,7 @@ impl<'a> Blob<'a> {
         }
         Ok(Self {
             contents,
-            vocabulary,
+            vocabulary: vocabulary.with_rules(contents.rules),
             supertags,
             topics,
             layout,

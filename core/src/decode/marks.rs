@@ -202,12 +202,12 @@ mod tests {
             [0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0],
             [0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0],
         ];
-        let ranges: Vec<_> = Rules::V2.words(text).collect();
+        let ranges: Vec<_> = Rules::V3.words(text).collect();
         assert_eq!(ranges.len(), labels.len(), "{text}");
         let mut words = Vec::from_iter(
             ranges
                 .iter()
-                .map(|word| Marked::new(Form::of(text, word.clone()))),
+                .map(|word| Marked::new(Form::of(Rules::V3, text, word.clone()))),
         );
         mark(&mut words, |kind, word| {
             let letters = if kind == Kind::Opinion { ".bi" } else { ".BI" };
@@ -246,6 +246,15 @@ mod tests {
         );
         assert_eq!(mended("I don't", ".b..", Kind::Opinion), ["don't"]);
         assert_eq!(mended("Food 2/10", "Bb.b", Kind::Opinion), ["2/10"]);
+    }
+
+    #[test]
+    fn an_elided_article_stays_out_of_a_span_and_a_negation_in() {
+        assert_eq!(mended("L'hôtel", "..B", Kind::Target), ["hôtel"]);
+        assert_eq!(mended("dell’app", ".BI", Kind::Target), ["app"]);
+        assert_eq!(mended("n'est pas", "..bi", Kind::Opinion), ["n'est pas"]);
+        assert_eq!(mended("O'Hare", "..B", Kind::Target), ["O'Hare"]);
+        assert_eq!(Form::of(Rules::V2, "l'app", 1..2), Form::Bond);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Folds case, accents and typographic punctuation, and notes the case that was folded away.
 
+use super::Rules;
 use super::characters::{Role, role};
 
 /// The plain letter under each accented Latin letter, or `.` where it has none.
@@ -58,6 +59,28 @@ pub(super) fn fold(character: char) -> Option<char> {
         '‐'..='—' => Some('-'),
         _ => unaccented(character).or_else(|| character.to_lowercase().next()),
     }
+}
+
+/// What follows a folded word in the piece that stands for it when it has an accent.
+pub const ACCENT: char = '\u{301}';
+
+/// The letters of `word` as a vocabulary under these rules spells them.
+#[inline]
+pub fn folded(rules: Rules, word: &str) -> impl Iterator<Item = char> {
+    word.chars().filter_map(fold).flat_map(move |letter| {
+        let (first, second) = match letter {
+            'ß' if rules >= Rules::V3 => ('s', Some('s')),
+            'œ' if rules >= Rules::V3 => ('o', Some('e')),
+            _ => (letter, None),
+        };
+        core::iter::once(first).chain(second)
+    })
+}
+
+/// Whether folding takes an accent from `word`.
+pub fn has_accent(word: &str) -> bool {
+    (word.chars())
+        .any(|letter| unaccented(letter).is_some() || ('\u{300}'..='\u{36F}').contains(&letter))
 }
 
 fn unaccented(character: char) -> Option<char> {

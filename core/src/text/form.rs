@@ -1,8 +1,10 @@
 //! What a word is to a span that would start or end at it.
 
+use super::Rules;
+use super::fold::fold;
 use core::ops::Range;
 
-/// How a word bears on the ends of a span, under [`Rules::V2`](super::Rules::V2).
+/// How a word bears on the ends of a span.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[doc(hidden)]
 pub enum Form {
@@ -18,9 +20,25 @@ pub enum Form {
 
 const APOSTROPHES: [char; 3] = ['\'', '’', '´'];
 
+/// French and Italian words that lose their last vowel before another, and are no part of what
+/// follows. The `n` of `n'arrive` is not here, since an opinion must keep its negation.
+const ELIDED: &str =
+    "c d j l m s t qu jusqu lorsqu puisqu un all coll dall dell nell sull quell quest";
+
+/// Whether an apostrophe between these two is that of `l'hôtel` or `dell'app`.
+fn is_elision(before: &str, after: &str) -> bool {
+    let word = &before[before.trim_end_matches(char::is_alphanumeric).len()..];
+    let next = after.chars().next().and_then(fold);
+    next.is_some_and(|next| "aehiouyœ".contains(next))
+        && (ELIDED.split(' ')).any(|elided| elided.eq_ignore_ascii_case(word))
+}
+
 impl Form {
     /// The form of the word at these bytes of `text`.
-    pub fn of(text: &str, word: Range<usize>) -> Self {
+    pub fn of(rules: Rules, text: &str, word: Range<usize>) -> Self {
+        if rules == Rules::V1 {
+            return Self::Plain;
+        }
         let part = |range| text.get(range).unwrap_or_default();
         let [before, own, after] = [0..word.start, word.clone(), word.end..text.len()].map(part);
         if own.starts_with(char::is_alphanumeric) {
@@ -36,7 +54,8 @@ impl Form {
             '/' | '.' | ',' if is_between(char::is_numeric) => Self::Bond,
             mark if APOSTROPHES.contains(&mark)
                 && is_between(char::is_alphanumeric)
-                && !precedes_s =>
+                && !precedes_s
+                && !(rules >= Rules::V3 && is_elision(before, after)) =>
             {
                 Self::Bond
             }

@@ -3,6 +3,7 @@
 //! Every position is a byte range of the text that was passed in.
 
 mod characters;
+mod ending;
 mod fold;
 mod form;
 mod glue;
@@ -12,6 +13,8 @@ mod vocabulary;
 mod words;
 
 pub use fold::Case;
+#[doc(hidden)]
+pub use fold::{ACCENT, folded, has_accent};
 pub use form::Form;
 pub use rules::Rules;
 pub use sentences::{Sentences, sentences};

@@ -20,6 +20,9 @@ pub enum Rules {
     /// Also parts words that are glued together or have a control character between them. Spans
     /// hold `check-in` and `don't` whole, and neither start nor end in punctuation or `'s`.
     V2 = 2,
+    /// Also knows Spanish, French, German, Italian and Portuguese: their abbreviations and quotes,
+    /// `¿` and `¡`, `l'hôtel`, `ß` and `œ`, and words that only an accent tells apart.
+    V3 = 3,
 }
 
 impl Rules {
@@ -28,6 +31,7 @@ impl Rules {
         match number {
             1 => Some(Self::V1),
             2 => Some(Self::V2),
+            3 => Some(Self::V3),
             _ => None,
         }
     }

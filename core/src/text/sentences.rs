@@ -1,21 +1,9 @@
 //! Splits a review into sentences, as people type them rather than as editors print them.
 
-use super::characters::{is_emoji, is_line_break};
+use super::characters::is_line_break;
+use super::ending::Ending;
 use super::{Rules, Words};
 use core::ops::Range;
-
-/// A full stop after one of these never ends a sentence.
-const LEADING_ABBREVIATIONS: &[&str] = &[
-    "approx", "apt", "capt", "cf", "dr", "esp", "incl", "mr", "mrs", "ms", "mt", "prof", "rev",
-    "sgt", "st", "vs",
-];
-
-/// A full stop after one of these ends a sentence only before a capital.
-const TRAILING_ABBREVIATIONS: &[&str] = &[
-    "appt", "aug", "ave", "avg", "blvd", "co", "corp", "dec", "dept", "etc", "feb", "ft", "gen",
-    "hr", "hrs", "inc", "jan", "jr", "lb", "lbs", "ltd", "max", "min", "mins", "misc", "no", "nov",
-    "oct", "oz", "pkg", "qt", "rd", "sec", "sep", "sept", "sq", "sr", "ver", "vol", "yr", "yrs",
-];
 
 /// The sentences of `text`. Each starts and ends with a word, and every word is in one. These are
 /// [`Rules::V1`]; [`Rules::sentences`] gives a model's own.
@@ -72,13 +60,13 @@ impl Iterator for Sentences<'_> {
                 .text
                 .get(start..)?
                 .split_at_checked(word.start - start)?;
-            ending = ending.after(before, from_word);
+            ending = ending.after(self.rules, before, from_word);
             // "1." opens an item of a list; it is not a sentence.
             has_content = has_content || from_word.starts_with(char::is_alphabetic);
             let gap = self.text.get(word.end..next.start)?;
             let rest = self.text.get(next.start..)?;
             if gap.contains(is_line_break)
-                || (has_content && ending.holds_before(gap, rest))
+                || (has_content && ending.holds_before(self.rules, gap, rest))
                 || (self.rules >= Rules::V2
                     && hides_line_break(self.text.get(word.clone())?, gap, rest))
             {
@@ -91,70 +79,6 @@ impl Iterator for Sentences<'_> {
     }
 }
 
-/// How strongly the words so far suggest that the sentence is over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Ending {
-    None,
-    /// An ellipsis, an emoji or a closing bracket: over only if a capital follows.
-    Weak,
-    /// Over if a space or a capitalised word follows.
-    Strong,
-}
-
-impl Ending {
-    /// The ending once the word that opens `rest` has been read.
-    fn after(self, before: &str, rest: &str) -> Self {
-        match rest.chars().next() {
-            Some('!' | '?' | '。' | '！' | '？') => Self::Strong,
-            Some('.') => Self::of_full_stop(before),
-            Some('…') => Self::Weak,
-            Some(closer) if is_closer(closer) && self != Self::None => Self::Weak,
-            Some(emoji) if is_emoji(emoji) && self == Self::None => Self::Weak,
-            Some(emoji) if is_emoji(emoji) => self,
-            _ => Self::None,
-        }
-    }
-
-    fn of_full_stop(before: &str) -> Self {
-        let (earlier, word) = before.split_at(before.trim_end_matches(char::is_alphanumeric).len());
-        let is_among = |list: &[&str]| list.iter().any(|entry| entry.eq_ignore_ascii_case(word));
-        let is_letter = word.len() == 1 && word.starts_with(char::is_alphabetic);
-        let is_dotted = is_letter && earlier.ends_with('.');
-        let is_initial = is_letter && (earlier.is_empty() || earlier.ends_with(' ')) && word != "I";
-        let is_latin = ["e.g", "i.e"].iter().any(|latin| before.ends_with(latin));
-        if is_latin || is_initial || is_among(LEADING_ABBREVIATIONS) {
-            Self::None
-        } else if is_dotted || before.ends_with('.') || is_among(TRAILING_ABBREVIATIONS) {
-            Self::Weak
-        } else {
-            Self::Strong
-        }
-    }
-
-    /// Whether the sentence ends at `gap`, which `rest` follows.
-    fn holds_before(self, gap: &str, rest: &str) -> bool {
-        let mut next = rest.chars();
-        let (Some(first), false) = (next.next(), self == Self::None) else {
-            return false;
-        };
-        if gap.is_empty() {
-            // "late.The" and "late.I", but not "4.50", "shop.com" or "ASP.NET".
-            return first.is_uppercase()
-                && next
-                    .next()
-                    .is_some_and(|second| second.is_lowercase() || " '’".contains(second));
-        }
-        match self {
-            Self::Strong => !is_emoji(first) && !".!?,;:)]".contains(first),
-            _ => first.is_uppercase(),
-        }
-    }
-}
-
-fn is_closer(character: char) -> bool {
-    matches!(character, ')' | ']' | '"' | '\'' | '”' | '’' | '»')
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -164,8 +88,36 @@ mod tests {
     #[track_caller]
     fn check(marked: &str) {
         let text = marked.replace('|', "");
-        let found: Vec<&str> = sentences(&text).map(|range| &text[range]).collect();
-        assert_eq!(found, marked.split('|').map(str::trim).collect::<Vec<_>>());
+        for rules in [Rules::V1, Rules::V2, Rules::V3] {
+            assert_eq!(split(rules, &text), parts(marked), "{rules:?}");
+        }
+    }
+
+    fn split(rules: Rules, text: &str) -> Vec<&str> {
+        rules.sentences(text).map(|range| &text[range]).collect()
+    }
+
+    fn parts(marked: &str) -> Vec<&str> {
+        marked.split('|').map(str::trim).collect()
+    }
+
+    #[test]
+    fn only_the_third_rules_know_other_languages() {
+        for marked in [
+            "La Sra. García tardó aprox. dos horas. |Mal.",
+            "Muy caro.|¿Por qué? |No sé... |¡Nunca más!",
+            "Merci à Mme. Roy. |Bravo",
+            "On a dit « Super ! » |Puis rien.",
+            "Kam am 3. Mai nach ca. 5 Tagen. |Note 3. |Naja.",
+            "Gut für z.B. Tee bzw. Kaffee. |Top",
+            "Er sagte „Geht nicht.“ |Das war alles.",
+            "Il Sig. Rossi porta cavi ecc. ma tardi.",
+            "A Dra. Lima é ótima. |Gostei",
+        ] {
+            let text = marked.replace('|', "");
+            assert_eq!(split(Rules::V3, &text), parts(marked));
+            assert_ne!(split(Rules::V2, &text), parts(marked));
+        }
     }
 
     #[test]
@@ -206,14 +158,14 @@ mod tests {
     fn sentences_hold_exactly_the_words_of_any_text() {
         let parts = [
             "a", "Dr", "The", ".", ".", "!", " ", " ", "\n", "\"", "é", "\u{301}", "\u{200B}",
-            "👍", "4", "…", "pool", "\u{1D}",
+            "👍", "4", "…", "pool", "\u{1D}", "¿", "»", "am",
         ];
         let mut random = fastrand::Rng::with_seed(1);
         for _ in (0..3000).step_by(crate::CASE_STEP) {
             let text: String = (0..random.usize(..24))
                 .map(|_| parts[random.usize(..parts.len())])
                 .collect();
-            for rules in [Rules::V1, Rules::V2] {
+            for rules in [Rules::V1, Rules::V2, Rules::V3] {
                 let by_sentence = rules.sentences(&text).flat_map(|sentence| {
                     rules
                         .words(&text[sentence.clone()])

@@ -1,6 +1,7 @@
 //! WordPiece: spells a word with the longest pieces that the vocabulary has.
 
-use super::fold::{Case, fold};
+use super::Rules;
+use super::fold::{ACCENT, Case, folded, has_accent};
 use crate::strings::Strings;
 use heapless::Vec;
 
@@ -11,6 +12,9 @@ pub const MAX_WORD_PIECES: usize = 16;
 const MAX_WORD_CHARACTERS: usize = 100;
 
 const CONTINUATION: &[u8; 2] = b"##";
+
+/// `##` and a folded word.
+type Letters = Vec<u8, { CONTINUATION.len() + 4 * MAX_WORD_CHARACTERS }>;
 
 /// A word as the model reads it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +34,7 @@ pub struct Vocabulary<'a> {
     index: &'a [u16],
     /// The bytes in the longest piece.
     longest: usize,
+    rules: Rules,
 }
 
 impl<'a> Vocabulary<'a> {
@@ -50,7 +55,13 @@ impl<'a> Vocabulary<'a> {
                 unknown,
                 index: &[],
                 longest,
+                rules: Rules::V1,
             })
+    }
+
+    /// Spells by these rules, and not by [`Rules::V1`]. A blob's vocabulary has the blob's.
+    pub const fn with_rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
     }
 
     /// The length of table at which [`Vocabulary::indexed`] works best.
@@ -90,21 +101,26 @@ impl<'a> Vocabulary<'a> {
 
     fn spell(&self, word: &str) -> Option<Vec<u16, MAX_WORD_PIECES>> {
         // The room in front lets `##` be written over whatever has been spelled already.
-        let mut folded =
-            Vec::<u8, { CONTINUATION.len() + 4 * MAX_WORD_CHARACTERS }>::from_array(*CONTINUATION);
-        for (count, character) in word.chars().filter_map(fold).enumerate() {
-            if count == MAX_WORD_CHARACTERS {
-                return None;
+        let mut letters = Letters::from_array(*CONTINUATION);
+        if word.len() <= MAX_WORD_CHARACTERS && word.bytes().all(|byte| byte.is_ascii_graphic()) {
+            letters.extend_from_slice(word.as_bytes()).ok()?;
+            letters.make_ascii_lowercase();
+        } else {
+            for (count, letter) in folded(self.rules, word).enumerate() {
+                push(&mut letters, letter).filter(|()| count < MAX_WORD_CHARACTERS)?;
             }
-            folded
-                .extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes())
-                .ok()?;
+            if self.rules >= Rules::V3
+                && has_accent(word)
+                && let Some(piece) = self.accented(&mut letters)
+            {
+                return Some(Vec::from_array([piece]));
+            }
         }
-        let (first, len) = self.longest_prefix(folded.get(CONTINUATION.len()..)?, 0)?;
+        let (first, len) = self.longest_prefix(letters.get(CONTINUATION.len()..)?, 0)?;
         let mut pieces = Vec::from_array([first]);
         let mut spelled = len;
-        while spelled + CONTINUATION.len() < folded.len() {
-            let rest = folded.get_mut(spelled..)?;
+        while spelled + CONTINUATION.len() < letters.len() {
+            let rest = letters.get_mut(spelled..)?;
             *rest.first_chunk_mut()? = *CONTINUATION;
             let (piece, len) = self.longest_prefix(rest, CONTINUATION.len())?;
             // Spelling goes on past the limit, since a later failure makes the whole word unknown.
@@ -112,6 +128,16 @@ impl<'a> Vocabulary<'a> {
             spelled += len - CONTINUATION.len();
         }
         Some(pieces)
+    }
+
+    /// The piece that a word has to itself if, like `schön`, it is another word without its accent.
+    fn accented(&self, letters: &mut Letters) -> Option<u16> {
+        let plain = letters.len();
+        push(letters, ACCENT)?;
+        let whole = letters.get(CONTINUATION.len()..)?;
+        let found = self.longest_prefix(whole, whole.len() - 1);
+        letters.truncate(plain);
+        found.map(|(piece, _)| piece)
     }
 
     /// The id and length of the longest piece that starts `text` and is longer than `floor`.
@@ -165,6 +191,10 @@ impl<'a> Vocabulary<'a> {
     }
 }
 
+fn push(letters: &mut Letters, letter: char) -> Option<()> {
+    (letters.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes())).ok()
+}
+
 /// The places in a table of this length where a piece may lie.
 fn slots(piece: &[u8], length: usize) -> impl Iterator<Item = usize> + use<> {
     let mix = |hash: u32, &byte| (hash.rotate_left(5) ^ u32::from(byte)).wrapping_mul(0x9E37_79B9);
@@ -203,6 +233,30 @@ mod tests {
         assert_eq!(spell("charges"), "charge ##s");
         assert_eq!(spell("charings"), "char ##ing ##s");
         assert_eq!(spell("CAFÉS"), "cafe ##s");
+    }
+
+    #[test]
+    fn the_third_rules_spell_out_ligatures_and_keep_an_accent_that_has_a_piece() {
+        let pieces = ["##e", "[UNK]", "gross", "oeuf", "schon", "schon\u{301}"];
+        let bytes = encode(&pieces);
+        let vocabulary = Vocabulary::new(Strings::parse(&bytes).unwrap()).unwrap();
+        for (word, second, third) in [
+            ("Große", &[1][..], &[2, 0][..]),
+            ("GROSSE", &[2, 0], &[2, 0]),
+            ("Œuf", &[1], &[3]),
+            ("schon", &[4], &[4]),
+            ("SCHÖN", &[4], &[5]),
+            ("scho\u{308}n", &[4], &[5]),
+            ("schöne", &[4, 0], &[4, 0]),
+        ] {
+            for length in [0, vocabulary.index_len()] {
+                let index = &mut std::vec![0; length];
+                let vocabulary = vocabulary.indexed(index);
+                let spell = |rules| vocabulary.with_rules(rules).encode(word).pieces;
+                assert_eq!(spell(Rules::V2), second, "{word}");
+                assert_eq!(spell(Rules::V3), third, "{word}");
+            }
+        }
     }
 
     #[test]

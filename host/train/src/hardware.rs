@@ -85,6 +85,15 @@ impl Hardware {
     }
 }
 
+/// Sends a batch's tensor to `device`. A plain copy would wait for the GPU to end its earlier work,
+/// and the GPU would then wait for the next batch.
+pub fn send(tensor: Tensor, device: Device) -> Tensor {
+    match device.is_cuda() {
+        true => (tensor.internal_pin_memory(device)).to_device_(device, tensor.kind(), true, false),
+        false => tensor,
+    }
+}
+
 /// libtorch also finds GPUs for which it has no kernels.
 fn cuda_runs() -> bool {
     let one = || Tensor::f_ones(1, (Kind::Float, Device::Cuda(0)))?.f_double_value(&[0]);

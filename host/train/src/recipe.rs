@@ -10,6 +10,8 @@ use tagtone_core::blob::{Dimensions, MAX_TOPICS};
 /// Version 2 adds opinions. Every recipe of version 1 is one of version 2 too.
 const VERSION: u32 = 2;
 
+const MOST_SPLICED: f64 = 100.0;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
@@ -93,6 +95,12 @@ pub struct CorpusFile {
     pub weight: f64,
     /// How many lines a student reads for each one that the teacher labels.
     pub candidates: usize,
+    /// The manner of its aspects, if that is not the manner of its opinions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub aspect_manner: Option<String>,
+    /// How many lines to add for each of its own, by splicing them.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub spliced: f64,
 }
 
 impl Default for CorpusFile {
@@ -101,6 +109,8 @@ impl Default for CorpusFile {
             manner: default_manner(),
             weight: 1.0,
             candidates: 3,
+            aspect_manner: None,
+            spliced: 0.0,
         }
     }
 }
@@ -141,8 +151,11 @@ pub struct Student {
 #[serde(deny_unknown_fields)]
 pub struct Renewal {
     pub size: usize,
-    /// A pretrained WordPiece encoder.
+    /// A pretrained encoder, whose embeddings the new pieces start from.
     pub from: String,
+    /// Whether the pieces are learned from the text, and not chosen among that encoder's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub learned: bool,
 }
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -313,6 +326,10 @@ impl Recipe {
         ensure!(
             recipe.corpus.values().all(|file| file.candidates > 0),
             "candidates must be at least 1"
+        );
+        ensure!(
+            (recipe.corpus.values()).all(|file| (0.0..=MOST_SPLICED).contains(&file.spliced)),
+            "spliced must be from 0 to {MOST_SPLICED}"
         );
         ensure!(
             recipe.topics.len() <= MAX_TOPICS,

@@ -1,6 +1,8 @@
 //! Text for the teacher to label.
 
 use super::gold::GoldSet;
+use super::held_out::HeldOut;
+use super::splicing::splice;
 use super::swapping::swap_aspects;
 use crate::recipe::{CorpusFile, Recipe};
 use anyhow::{Context, Result, ensure};
@@ -36,7 +38,12 @@ pub struct Place {
 
 impl Corpus {
     /// Reads files, and the `.txt` and `.txt.gz` files in folders, and adds `swapped-SET` for each set.
-    pub fn read(paths: &[PathBuf], recipe: &Recipe, sets: &[GoldSet]) -> Result<Self> {
+    pub fn read(
+        paths: &[PathBuf],
+        recipe: &Recipe,
+        sets: &[GoldSet],
+        held_out: &HeldOut,
+    ) -> Result<Self> {
         let settings = |name: &str| {
             let named = recipe.corpus.get(name).or(recipe.corpus.get(ANY_FILE));
             named.cloned().unwrap_or_default()
@@ -75,6 +82,17 @@ impl Corpus {
                 settings,
                 lines,
             });
+        }
+        for TextFile {
+            settings, lines, ..
+        } in &mut files
+        {
+            let count = (settings.spliced * lines.len() as f64) as usize;
+            if count > 0 {
+                let open = lines.iter().filter(|line| !held_out.holds(line));
+                let spliced = splice(open.map(String::as_str), count, recipe.seed);
+                lines.extend(spliced);
+            }
         }
         files.sort_by(|left, right| left.name.cmp(&right.name));
         for [left, right] in files.array_windows() {

@@ -8,6 +8,7 @@ pub mod patterns;
 pub mod recasing;
 pub mod sentence;
 pub mod soft_labels;
+mod splicing;
 pub mod stance;
 pub mod swapping;
 pub mod treebanks;

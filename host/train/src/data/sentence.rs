@@ -11,7 +11,7 @@ use tagtone_corpus::{Labelled, Span};
 pub const OUTSIDE: Probabilities = [1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
 
 /// How every model that is trained here has its text split.
-pub const RULES: Rules = Rules::V2;
+pub const RULES: Rules = Rules::V3;
 
 /// Certainty that a word begins or continues a span.
 pub fn label(polarity: Polarity, begins: bool) -> Probabilities {

@@ -1,6 +1,6 @@
 //! What is known of each word's part in opinions, and its passage to and from whole opinions.
 
-use super::sentence::{OUTSIDE, Sentence, label};
+use super::sentence::{OUTSIDE, RULES, Sentence, label};
 use serde::Serialize;
 use std::ops::Range;
 use tagtone_core::Polarity;
@@ -113,8 +113,9 @@ impl Sentence {
     /// The opinions that its stances decode to, as `core` decodes them.
     pub fn opinions(&self) -> Vec<Said> {
         let words = self.words.iter().take(self.stances.len());
-        let mut marked =
-            Vec::from_iter(words.map(|word| Marked::new(Form::of(&self.text, word.clone()))));
+        let mut marked = Vec::from_iter(
+            words.map(|word| Marked::new(Form::of(RULES, &self.text, word.clone()))),
+        );
         decode::mark(&mut marked, |kind, word| match kind {
             Kind::Aspect => None,
             Kind::Opinion => Some(&self.stances[word].opinion),

@@ -2,7 +2,7 @@
 
 use super::checkpoint;
 use super::optimizer::Optimizer;
-use crate::network::batch::{Batch, Example, NO_SUPERTAG, group};
+use crate::network::batch::{Batch, Example, group};
 use crate::network::{Model, head, sparsity};
 use crate::recipe::Schedule;
 use crate::{cache, progress};
@@ -179,10 +179,9 @@ impl Run<'_> {
         );
 
         let targets = batch.supertags.view(-1);
-        let tagged = targets.ne(NO_SUPERTAG).nonzero().view(-1);
-        let supertags = match output.supertag_vectors.filter(|_| tagged.numel() > 0) {
+        let supertags = match output.supertag_vectors.zip(batch.tagged) {
             None => labels.zeros_like(),
-            Some(vectors) => {
+            Some((vectors, tagged)) => {
                 head::supertag_logits(model, &vectors.flatten(0, 1).index_select(0, &tagged))
                     .cross_entropy_for_logits(&targets.index_select(0, &tagged))
             }

@@ -92,13 +92,14 @@ impl Optimizer {
         let make_wide = |x: Tensor| if size[0] > size[1] { x.tr() } else { x };
         let mut x = make_wide((&ahead / (ahead.norm() + EPSILON)).to_kind(kind));
         let [linear, cubic, quintic] = MUON_POLYNOMIAL;
+        // A batch of one, since only that product can scale and add in the same call.
+        x = x.unsqueeze(0);
         for _ in 0..MUON_STEPS {
-            let gram = x.matmul(&x.tr());
-            let factor = gram.matmul(&gram) * quintic + gram * cubic;
-            let _ = factor.diagonal(0, 0, 1).g_add_scalar_(linear);
-            x = factor.matmul(&x);
+            let gram = x.bmm(&x.transpose(1, 2));
+            let factor = gram.baddbmm(&gram, &gram, cubic, quintic);
+            x = x.baddbmm(&factor, &x, linear, 1.0);
         }
-        make_wide(x).to_kind(Kind::Float)
+        make_wide(x.squeeze_dim(0)).to_kind(Kind::Float)
             * (MUON_UPDATE_SIZE * (size[0].max(size[1]) as f64).sqrt())
     }
 }

@@ -6,7 +6,8 @@ use crate::network::{Model, head};
 use anyhow::Result;
 use tagtone_core::decode::{LABELS, Probabilities};
 
-const BATCH_PIECES: usize = 1024;
+const CPU_BATCH_PIECES: usize = 1024;
+const GPU_BATCH_PIECES: usize = 16_384;
 
 /// The same sentences, with the model's labels, supertags and stances in place of any that they had.
 pub fn predict(
@@ -18,9 +19,13 @@ pub fn predict(
     let examples = Example::all(model, sentences, manner);
     let mut answers: Vec<Vec<(Probabilities, Supertag)>> = vec![Vec::new(); examples.len()];
     let mut stances = vec![Vec::new(); examples.len()];
+    let batch_pieces = match model.parameters().hardware.device.is_cuda() {
+        true => GPU_BATCH_PIECES,
+        false => CPU_BATCH_PIECES,
+    };
     for indices in group(
         &mut Vec::from_iter(0..examples.len()),
-        BATCH_PIECES,
+        batch_pieces,
         |&index| examples[index].len(),
     ) {
         let batch = Batch::new(

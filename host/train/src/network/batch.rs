@@ -3,7 +3,7 @@
 use super::Model;
 use crate::data::sentence::{Sentence, Supertag};
 use crate::data::stance::Stance;
-use crate::hardware::Hardware;
+use crate::hardware::{Hardware, send};
 use tagtone_core::decode::{LABELS, Probabilities};
 use tch::Tensor;
 
@@ -102,6 +102,8 @@ pub struct Batch {
     pub labels: Tensor,
     /// `[sentences, words]`
     pub supertags: Tensor,
+    /// Each word that has a supertag to learn, counting through the batch, if any has.
+    pub tagged: Option<Tensor>,
 }
 
 impl Batch {
@@ -124,9 +126,7 @@ impl Batch {
                     (0..columns).map(move |column| cell(row, example, column))
                 })
                 .collect();
-            Tensor::from_slice(&cells)
-                .view([-1, columns as i64])
-                .to_device(hardware.device)
+            send(Tensor::from_slice(&cells), hardware.device).view([-1, columns as i64])
         };
         let is_padded = examples.iter().any(|example| example.len() < pieces);
         let labels: Vec<_> = examples
@@ -135,7 +135,15 @@ impl Batch {
                 (0..words).map(|word| example.labels.get(word).copied().unwrap_or_default())
             })
             .collect();
+        let mut tagged = Vec::new();
+        for (row, example) in examples.iter().enumerate() {
+            let supertags = (row * words..).zip(&example.supertags);
+            let known = supertags.filter(|(_, supertag)| matches!(supertag, Supertag::Known(_)));
+            tagged.extend(known.map(|(word, _)| word as i64));
+        }
         Self {
+            tagged: (!tagged.is_empty())
+                .then(|| send(Tensor::from_slice(&tagged), hardware.device)),
             ids: table(pieces, &|_, example, at| {
                 example.pieces.ids.get(at).map_or(0, |&id| id.into())
             }),
@@ -152,9 +160,11 @@ impl Batch {
                 (word < example.pieces.firsts.len()).into()
             })
             .to_kind(hardware.kind),
-            labels: Tensor::from_slice(labels.as_flattened())
-                .view([-1, words as i64, LABELS.len() as i64])
-                .to_device(hardware.device),
+            labels: send(Tensor::from_slice(labels.as_flattened()), hardware.device).view([
+                -1,
+                words as i64,
+                LABELS.len() as i64,
+            ]),
             supertags: table(
                 words,
                 &|_, example, word| match example.supertags.get(word) {

@@ -4,6 +4,7 @@ use super::batch::Example;
 use super::head::OUTSIDE_PRIOR;
 use super::parameters::{Parameters, zeros};
 use crate::data::stance::{FAINT, Stance};
+use crate::hardware::send;
 use anyhow::Result;
 use tagtone_core::decode::{LABELS, LINK_REACH};
 use tch::{Kind, Reduction, Tensor};
@@ -93,9 +94,7 @@ impl Output {
                     fill(example, word, stance, row);
                 }
             }
-            Tensor::from_slice(&cells)
-                .view(size.as_slice())
-                .to_device(logits.device())
+            send(Tensor::from_slice(&cells), logits.device()).view(size.as_slice())
         };
         let opinions = like(&self.opinions, &|_, _, stance, row| {
             row.copy_from_slice(&stance.opinion)

@@ -1,4 +1,4 @@
-//! Reads BERT, RoBERTa, MiniLM and XLNet as Hugging Face stores them.
+//! Reads BERT, RoBERTa, XLM-RoBERTa, MiniLM and XLNet as Hugging Face stores them.
 
 use super::hub::find;
 use anyhow::{Context, Result, anyhow, ensure};
@@ -27,7 +27,12 @@ pub struct Config {
 
 impl Config {
     pub fn is_xlnet(&self) -> bool {
-        self.model_type == "xlnet"
+        self.family() == "xlnet"
+    }
+
+    /// XLM-RoBERTa differs from RoBERTa only in its tokenizer.
+    fn family(&self) -> &str {
+        self.model_type.trim_start_matches("xlm-")
     }
 }
 
@@ -58,9 +63,8 @@ impl Pretrained {
             serde_json::from_str(&tagtone_corpus::read_text(&find(name, "config.json")?)?)
                 .context("config.json")?;
         ensure!(
-            ["bert", "roberta", "xlnet"].contains(&config.model_type.as_str())
-                && config.hidden_act == "gelu",
-            "it is {} with {}: only bert, roberta and xlnet with gelu are read",
+            ["bert", "roberta", "xlnet"].contains(&config.family()) && config.hidden_act == "gelu",
+            "it is {} with {}: only bert, roberta, xlm-roberta and xlnet with gelu are read",
             config.model_type,
             config.hidden_act
         );
@@ -86,7 +90,7 @@ fn rename(stored: Vec<(String, Tensor)>, config: &Config) -> Result<BTreeMap<Str
         if config.is_xlnet() {
             "transformer"
         } else {
-            &config.model_type
+            config.family()
         }
     );
     // The first BERT files call a norm's weight and bias gamma and beta.
@@ -114,7 +118,7 @@ fn rename(stored: Vec<(String, Tensor)>, config: &Config) -> Result<BTreeMap<Str
 
     // RoBERTa counts positions from after its padding id. Every input is one segment, so that
     // segment's vector can join the positions'.
-    let first_position = if config.model_type == "roberta" {
+    let first_position = if config.family() == "roberta" {
         config.pad_token_id + 1
     } else {
         0

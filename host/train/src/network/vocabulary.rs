@@ -1,18 +1,11 @@
-//! A student's word pieces: choosing them, and choosing them again for other text.
+//! A student's word pieces, and choosing them among a pretrained encoder's.
 
 use super::pretrained::Pretrained;
-use super::student::Student;
-use crate::data::patterns;
 use crate::data::sentence::RULES;
 use anyhow::{Context, Result};
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use tagtone_core::strings::Strings;
 use tagtone_core::text::Vocabulary;
-use tch::{Device, Kind, Tensor};
-
-/// Keeps the map from a pretrained encoder's embeddings to a student's well defined.
-const RIDGE: f64 = 0.1;
 
 /// `core`'s vocabulary, with the table that it borrows.
 pub struct OwnedVocabulary {
@@ -28,7 +21,7 @@ impl OwnedVocabulary {
         let table = &*string_table(&pieces).leak();
         Some(Self {
             table,
-            pieces: Vocabulary::new(Strings::parse(table)?)?,
+            pieces: Vocabulary::new(Strings::parse(table)?)?.with_rules(RULES),
         })
     }
 }
@@ -49,8 +42,16 @@ pub fn commonest_pieces<'a>(
 ) -> Result<OwnedVocabulary> {
     let all = source.tokenizer.get_vocab(false);
     let all = OwnedVocabulary::new(all.keys().map(String::as_str).collect())
-        .context("a student starts from an encoder with WordPiece, such as MiniLM")?
-        .pieces;
+        .context("a student starts from an encoder with WordPiece, such as MiniLM")?;
+    commonest_among(all.pieces, limit, extra, texts)
+}
+
+pub fn commonest_among<'a>(
+    all: Vocabulary,
+    limit: usize,
+    extra: &[&str],
+    texts: impl Iterator<Item = &'a str>,
+) -> Result<OwnedVocabulary> {
     let mut counts = vec![0_usize; all.pieces().len()];
     for text in texts {
         RULES
@@ -80,67 +81,4 @@ pub fn commonest_pieces<'a>(
             .collect(),
     )
     .context("the vocabulary is too small for ASCII")
-}
-
-/// Gives a trained student the pieces that `texts` use most, and the emoji that patterns teach.
-///
-/// A new piece starts from the `source`'s embedding of it, through the linear map that best gives the
-/// student's embeddings of the pieces that both have.
-pub fn renew<'a>(
-    student: &mut Student,
-    source: &Pretrained,
-    size: usize,
-    texts: impl Iterator<Item = &'a str>,
-) -> Result<()> {
-    let vocabulary = commonest_pieces(source, size, &Vec::from_iter(patterns::emoji()), texts)?;
-    let own = student
-        .parameters
-        .stored("embed.pieces")
-        .detach()
-        .to_device(Device::Cpu);
-    let theirs = source.tensors["embed.pieces"].constant_pad_nd([0, 1]);
-    let _ = theirs.select(1, -1).fill_(1.0);
-    let own_ids: HashMap<_, _> = student
-        .vocabulary
-        .pieces
-        .pieces()
-        .iter()
-        .zip(0_i64..)
-        .collect();
-    let their_id = |piece: &str| source.tokenizer.token_to_id(piece).map(i64::from);
-
-    let shared = student
-        .vocabulary
-        .pieces
-        .pieces()
-        .iter()
-        .filter_map(|piece| Some((their_id(piece)?, own_ids[piece])));
-    let (from, to): (Vec<_>, Vec<_>) = shared.unzip();
-    let (from, to) = (
-        theirs.index_select(0, &Tensor::from_slice(&from)),
-        own.index_select(0, &Tensor::from_slice(&to)),
-    );
-    let ridge = Tensor::eye(from.size()[1], (Kind::Float, Device::Cpu)) * RIDGE;
-    let map = Tensor::linalg_solve(
-        &(from.tr().matmul(&from) + ridge),
-        &from.tr().matmul(&to),
-        true,
-    );
-
-    let embedding = |piece: &str| match (
-        own_ids.get(piece),
-        their_id(piece).or_else(|| their_id(patterns::gloss(piece)?)),
-    ) {
-        (Some(&id), _) => own.get(id),
-        (None, Some(id)) => theirs.get(id).matmul(&map),
-        (None, None) => own.get(own_ids[Vocabulary::UNKNOWN]),
-    };
-    let table = Tensor::stack(
-        &Vec::from_iter(vocabulary.pieces.pieces().iter().map(embedding)),
-        0,
-    );
-    student.parameters.add("embed.pieces", &table);
-    student.dimensions.vocabulary = vocabulary.pieces.pieces().len();
-    student.vocabulary = vocabulary;
-    Ok(())
 }

@@ -8,7 +8,7 @@ use crate::measure::calibration;
 use crate::network::batch::Example;
 use crate::network::pretrained::Pretrained;
 use crate::network::student::{Calibrations, Student};
-use crate::network::{sparsity, student_start, vocabulary};
+use crate::network::{renewal, sparsity, student_start};
 use crate::recipe::Labels;
 use anyhow::{Context, Result};
 use std::fs;
@@ -86,7 +86,7 @@ impl Pipeline {
         let settings = &self.recipe.rounds[round];
         let seed = self.recipe.seed.wrapping_add(round as u64);
         let parts = self.mixture(round, seed)?;
-        let student = self.start(round, &parts[0].0)?;
+        let student = self.start(round, &parts[0].0, checkpoint)?;
         let sources = Vec::from_iter(parts.into_iter().map(|(sentences, weight)| Source {
             examples: Example::all(&student, &sentences, None),
             weight,
@@ -101,7 +101,7 @@ impl Pipeline {
         Ok(student)
     }
 
-    fn start(&self, round: usize, soft: &[Sentence]) -> Result<Student> {
+    fn start(&self, round: usize, soft: &[Sentence], checkpoint: &Path) -> Result<Student> {
         let name = &self.recipe.rounds[round].student;
         let settings = &self.recipe.students[name];
         let inventory = &self.treebanks.inventory;
@@ -110,16 +110,12 @@ impl Pipeline {
             Some(before) => Student::from_blob(&self.student(before)?, self.hardware)?,
             None if is_blob(&settings.start) => {
                 let (mut student, _) = Student::open(Path::new(&settings.start), self.hardware)?;
-                if let Some(renewal) = &settings.vocabulary {
+                if let Some(vocabulary) = &settings.vocabulary {
                     let texts = gold
                         .map(|sentence| sentence.text.as_str())
                         .chain(self.corpus_sample());
-                    vocabulary::renew(
-                        &mut student,
-                        &Pretrained::load(&renewal.from)?,
-                        renewal.size,
-                        texts,
-                    )?;
+                    let stored = checkpoint.with_file_name("pieces.txt");
+                    renewal::renew(&mut student, vocabulary, &Vec::from_iter(texts), &stored)?;
                 }
                 student
             }

@@ -11,6 +11,7 @@ use crate::network::tuned::Tuned;
 use crate::progress;
 use crate::recipe::Labels;
 use anyhow::Result;
+use rayon::prelude::*;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -48,15 +49,20 @@ impl Pipeline {
         let mut labelled = Vec::new();
         for round in (0..=round).filter(|&round| self.recipe.rounds[round].label > 0) {
             let done: HashSet<_> = labelled.iter().map(|&(place, _)| place).collect();
-            for shard in self.make_shards(round, &done)? {
-                labelled.extend(soft_labels::read(
-                    &shard,
-                    &self.corpus,
-                    &self.recipe.topics,
-                )?);
-            }
+            let (corpus, topics) = (&self.corpus, &self.recipe.topics);
+            let shards = self.make_shards(round, &done)?.into_par_iter();
+            let read = shards.map(|shard| soft_labels::read(&shard, corpus, topics));
+            labelled.extend(read.collect::<Result<Vec<_>>>()?.into_iter().flatten());
         }
         Ok(labelled)
+    }
+
+    /// Has the teacher give this round's labels, and reads no more of them than that needs.
+    pub fn make_labels(&self, round: usize) -> Result<()> {
+        let earlier = round.checked_sub(1).map(|before| self.labels(before));
+        let done = earlier.transpose()?.into_iter().flatten();
+        self.make_shards(round, &done.map(|(place, _)| place).collect())
+            .map(drop)
     }
 
     fn make_shards(&self, round: usize, done: &HashSet<Place>) -> Result<Vec<PathBuf>> {
@@ -132,7 +138,10 @@ impl Pipeline {
         for offer in offers {
             chosen.extend(offer.choose(&self.corpus, student)?);
         }
-        let manner = |place: &Place| self.corpus.files[place.file].settings.manner.as_str();
+        let manner = |place: &Place| {
+            let settings = &self.corpus.files[place.file].settings;
+            (settings.manner.as_str(), settings.aspect_manner.as_deref())
+        };
         chosen.sort_by_key(manner);
         let mut labelled = Vec::new();
         for places in chosen.chunk_by(|left, right| manner(left) == manner(right)) {
@@ -140,11 +149,15 @@ impl Pipeline {
                 .iter()
                 .map(|&place| Sentence::new(self.corpus.text(place)))
                 .collect();
-            labelled.extend(places.iter().copied().zip(predict(
-                teacher,
-                &sentences,
-                Some(manner(&places[0])),
-            )?));
+            let (manner, aspect_manner) = manner(&places[0]);
+            let mut answers = predict(teacher, &sentences, Some(manner))?;
+            if aspect_manner.is_some() {
+                let others = predict(teacher, &sentences, aspect_manner)?;
+                for (answer, other) in answers.iter_mut().zip(others) {
+                    answer.labels = other.labels;
+                }
+            }
+            labelled.extend(places.iter().copied().zip(answers));
         }
         if !self.teacher_labels()?.contains(&Labels::Aspects) {
             labelled

@@ -9,6 +9,7 @@ use crate::data::swapping::swap_aspects;
 use crate::measure;
 use anyhow::{Context, Result};
 use fastrand::Rng;
+use rayon::prelude::*;
 use std::collections::HashMap;
 use std::{fs, iter};
 
@@ -127,9 +128,11 @@ impl Pipeline {
         &self,
         lines: impl Iterator<Item = &'a (Place, Sentence)>,
     ) -> (Vec<usize>, Vec<Sentence>) {
-        lines
-            .flat_map(|(place, sentence)| iter::repeat(place.file).zip(sentence.split()))
-            .filter(|(_, sentence)| !self.held_out.holds(&sentence.text))
+        let held_out = &self.held_out;
+        Vec::from_iter(lines)
+            .into_par_iter()
+            .flat_map_iter(|(place, sentence)| iter::repeat(place.file).zip(sentence.split()))
+            .filter(|(_, sentence)| !held_out.holds(&sentence.text))
             .unzip()
     }
 }

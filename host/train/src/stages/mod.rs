@@ -95,7 +95,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     match (stage.as_str(), round) {
         ("supertagger", _) => pipeline.supertagger().map(drop),
         ("teacher", _) => pipeline.deliver_teacher(&arguments.out).map(drop),
-        (_, Some(round)) if stage.starts_with("labels-") => pipeline.labels(round).map(drop),
+        (_, Some(round)) if stage.starts_with("labels-") => pipeline.make_labels(round),
         (_, Some(round)) => cache::replace(
             &arguments.out.join(format!("{stage}.tagtone")),
             &pipeline.student(round)?,
@@ -119,7 +119,7 @@ impl Pipeline {
         let cache = Cache(out.join("cache"));
         let (sets, held_out) = gold::read(&recipe)?;
         let treebanks = Supertagged::derive(&recipe.treebanks, &held_out, &cache)?;
-        let corpus = Corpus::read(corpus, &recipe, &sets)?;
+        let corpus = Corpus::read(corpus, &recipe, &sets, &held_out)?;
         let mut given = Vec::new();
         for path in soft_labels {
             given.extend(soft_labels::read(path, &corpus, &recipe.topics)?);
