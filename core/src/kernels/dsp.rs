@@ -10,11 +10,12 @@ use bytemuck::must_cast;
 use super::in_place::{Entries, InPlaceTask, Loops, ROWS, SPARSE_OUTPUTS, Sums, Tile};
 use super::portable::Portable;
 use super::simd::Task;
-use super::{Instructions, LANES, Line, QuantizedLine};
-use crate::numbers::Half;
+use super::{Exit, Instructions, LANES, Line, QuantizedLine};
+use crate::numbers::{Half, ROUNDER};
 
 /// One instruction loads these into sixteen registers.
 pub(super) static ZEROS: Line = [0.0; LANES];
+static ROUNDERS: [f32; LANES / 2] = [ROUNDER; LANES / 2];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Dsp;
@@ -53,6 +54,13 @@ macro_rules! float_asm {
 macro_rules! four_times {
     ($($line:literal,)*) => {
         concat!($($line, "\n",)* $($line, "\n",)* $($line, "\n",)* $($line, "\n",)*)
+    };
+}
+
+/// The same, for the two halves of a line.
+macro_rules! twice {
+    ($($line:expr,)*) => {
+        concat!($($line, "\n",)* $($line, "\n",)*)
     };
 }
 
@@ -134,6 +142,36 @@ fn even_and_odd(quad: u32) -> (u32, u32) {
 impl Loops for Dsp {
     const SPARSE_ROUND: usize = 2;
 
+    #[inline(always)]
+    fn round(self, row: &[Line], factor: f32, out: &mut [QuantizedLine]) {
+        assert!(!row.is_empty() && row.len() == out.len());
+        // SAFETY: it reads `ROUNDERS` and the lines of `row`, at least one, and writes as many of `out`.
+        unsafe {
+            float_asm!(
+                "vmov s16, r0",
+                "2:",
+                twice!(
+                    "vldmia {line}!, {{s0-s7}}",
+                    "vldmia {rounders}, {{s8-s15}}",
+                    "vmla.f32 s8, s0, s16", "vmla.f32 s9, s1, s16", "vmla.f32 s10, s2, s16", "vmla.f32 s11, s3, s16",
+                    "vmla.f32 s12, s4, s16", "vmla.f32 s13, s5, s16", "vmla.f32 s14, s6, s16", "vmla.f32 s15, s7, s16",
+                    "vmov r0, r1, d4", "strb r0, [{out}], #1", "strb r1, [{out}], #1",
+                    "vmov r0, r1, d5", "strb r0, [{out}], #1", "strb r1, [{out}], #1",
+                    "vmov r0, r1, d6", "strb r0, [{out}], #1", "strb r1, [{out}], #1",
+                    "vmov r0, r1, d7", "strb r0, [{out}], #1", "strb r1, [{out}], #1",
+                ),
+                "subs {count}, #1",
+                "bne 2b",
+                line = inout(reg) row.as_ptr() => _,
+                rounders = in(reg) ROUNDERS.as_ptr(),
+                out = inout(reg) out.as_mut_ptr() => _,
+                count = inout(reg) row.len() => _,
+                inout("r0") factor.to_bits() => _,
+                out("r1") _,
+            );
+        }
+    }
+
     /// For each quad, the four rows' even pairs and then their odd pairs, so that one `ldm` feeds
     /// four `smlad`s.
     #[inline(always)]
@@ -155,11 +193,11 @@ impl Loops for Dsp {
         // and there are at most sixteen. r6 and r7 cannot be operands, so they are put back.
         unsafe {
             asm!(
-                "push {{r0, r1, r6, r7}}",
-                "2:",
-                "ldr r11, [sp]",
+                "push {{r6, r7}}",
+                // What each output starts from is kept on the stack, where one load finds it all.
                 "movs r4, #0", "movs r5, #0", "movs r6, #0", "movs r7, #0",
-                "3:",
+                "push {{r0, r4-r7, r11}}",
+                "2:",
                 four_times!(
                 "ldr r10, [r12], #4",
                 "ldm r11!, {{r0-r3}}",
@@ -172,19 +210,20 @@ impl Loops for Dsp {
                 "smlad r6, r2, r10, r6", "smlad r7, r3, r10, r7",
                 ),
                 "cmp r11, lr",
-                "bne 3b",
+                "bne 2b",
                 "str r7, [r9, #192]", "str r6, [r9, #128]", "str r5, [r9, #64]", "str r4, [r9], #4",
-                "ldr r0, [sp, #4]",
+                "ldm sp, {{r0, r4-r7, r11}}",
                 "cmp r12, r0",
                 "bne 2b",
-                "pop {{r0, r1, r6, r7}}",
-                in("r0") tiles.start,
-                in("r1") weights.end,
+                "add sp, #24",
+                "pop {{r6, r7}}",
+                inout("r0") weights.end => _,
+                inout("r11") tiles.start => _,
                 in("lr") tiles.end,
                 inout("r9") sums.as_mut_ptr() => _,
                 inout("r12") weights.start => _,
-                out("r2") _, out("r3") _, out("r4") _, out("r5") _,
-                out("r8") _, out("r10") _, out("r11") _,
+                out("r1") _, out("r2") _, out("r3") _, out("r4") _, out("r5") _,
+                out("r8") _, out("r10") _,
             );
         }
     }
@@ -223,6 +262,64 @@ impl Loops for Dsp {
             );
         }
         sums
+    }
+
+    /// The compiler would load and store each lane by itself.
+    #[inline(always)]
+    fn finish(
+        self,
+        sums: &[i32; LANES],
+        scale: f32,
+        [steps, bias]: [&Line; 2],
+        exit: Exit,
+        out: &mut Line,
+    ) {
+        /// Leaves eight results in s16 to s23 for the given instructions to write.
+        macro_rules! finish_by {
+            ($($write:literal,)*) => {
+                float_asm!(
+                    "vmov s24, r0",
+                    twice!(
+                        "vldmia {sums}!, {{s0-s7}}",
+                        "vldmia {steps}!, {{s8-s15}}",
+                        "vldmia {bias}!, {{s16-s23}}",
+                        "vcvt.f32.s32 s0, s0", "vcvt.f32.s32 s1, s1", "vcvt.f32.s32 s2, s2", "vcvt.f32.s32 s3, s3",
+                        "vcvt.f32.s32 s4, s4", "vcvt.f32.s32 s5, s5", "vcvt.f32.s32 s6, s6", "vcvt.f32.s32 s7, s7",
+                        "vmul.f32 s8, s24, s8", "vmul.f32 s9, s24, s9", "vmul.f32 s10, s24, s10", "vmul.f32 s11, s24, s11",
+                        "vmul.f32 s12, s24, s12", "vmul.f32 s13, s24, s13", "vmul.f32 s14, s24, s14", "vmul.f32 s15, s24, s15",
+                        "vmla.f32 s16, s0, s8", "vmla.f32 s17, s1, s9", "vmla.f32 s18, s2, s10", "vmla.f32 s19, s3, s11",
+                        "vmla.f32 s20, s4, s12", "vmla.f32 s21, s5, s13", "vmla.f32 s22, s6, s14", "vmla.f32 s23, s7, s15",
+                        $($write,)*
+                    ),
+                    sums = inout(reg) sums.as_ptr() => _,
+                    steps = inout(reg) steps.as_ptr() => _,
+                    bias = inout(reg) bias.as_ptr() => _,
+                    out = inout(reg) out.as_mut_ptr() => _,
+                    inout("r0") scale.to_bits() => _,
+                    out("r1") _,
+                )
+            };
+        }
+        // SAFETY: it reads one line each of `sums`, `steps` and `bias`, and writes only `out`.
+        #[rustfmt::skip]
+        unsafe {
+            match exit {
+                Exit::Store => finish_by!("vstmia {out}!, {{s16-s23}}",),
+                // A float's sign, spread over its word, clears the word if it is negative.
+                Exit::Relu => finish_by!(
+                    "vmov r0, r1, d8", "bic r0, r0, r0, asr #31", "bic r1, r1, r1, asr #31", "stm {out}!, {{r0, r1}}",
+                    "vmov r0, r1, d9", "bic r0, r0, r0, asr #31", "bic r1, r1, r1, asr #31", "stm {out}!, {{r0, r1}}",
+                    "vmov r0, r1, d10", "bic r0, r0, r0, asr #31", "bic r1, r1, r1, asr #31", "stm {out}!, {{r0, r1}}",
+                    "vmov r0, r1, d11", "bic r0, r0, r0, asr #31", "bic r1, r1, r1, asr #31", "stm {out}!, {{r0, r1}}",
+                ),
+                Exit::Add => finish_by!(
+                    "vldmia {out}, {{s0-s7}}",
+                    "vadd.f32 s0, s0, s16", "vadd.f32 s1, s1, s17", "vadd.f32 s2, s2, s18", "vadd.f32 s3, s3, s19",
+                    "vadd.f32 s4, s4, s20", "vadd.f32 s5, s5, s21", "vadd.f32 s6, s6, s22", "vadd.f32 s7, s7, s23",
+                    "vstmia {out}!, {{s0-s7}}",
+                ),
+            }
+        };
     }
 
     #[inline(always)]
