@@ -106,7 +106,8 @@ configure_file(cmake/tagtone.pc.in tagtone.pc @ONLY)
 
 install(FILES include/tagtone.h TYPE INCLUDE)
 install(FILES ${libraries} TYPE LIB)
-install(FILES "${models}/small.tagtone" "${models}/nano.tagtone" "${models}/TERMS.md" DESTINATION "${model_folder}")
+install(FILES "${models}/small.tagtone" "${models}/nano.tagtone" "${models}/multi/multi.tagtone"
+  "${models}/TERMS.md" DESTINATION "${model_folder}")
 install(FILES "${PROJECT_BINARY_DIR}/tagtone.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 foreach(name Config ConfigVersion Targets)
   install(FILES "${PROJECT_BINARY_DIR}/Tagtone${name}.cmake" DESTINATION "${package_folder}")

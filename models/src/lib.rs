@@ -9,17 +9,23 @@
 struct Aligned<Bytes: ?Sized>(Bytes);
 
 macro_rules! blob {
-    ($file:literal) => {{
-        static BLOB: &Aligned<[u8]> = &Aligned(*include_bytes!($file));
+    ($bytes:expr) => {{
+        static BLOB: &Aligned<[u8]> = &Aligned(*$bytes);
         &BLOB.0
     }};
 }
 
 /// The default, for computers.
-pub static SMALL: &[u8] = blob!("../small.tagtone");
+pub static SMALL: &[u8] = blob!(include_bytes!("../small.tagtone"));
 
 /// For microcontrollers.
-pub static NANO: &[u8] = blob!("../nano.tagtone");
+pub static NANO: &[u8] = blob!(include_bytes!("../nano.tagtone"));
+
+/// For Spanish, French, German, Italian and Portuguese. It reads English too.
+pub static MULTI: &[u8] = blob!(tagtone_model_multi::BYTES);
+
+/// The languages of [`MULTI`], for a program that would know them without reading it.
+pub const MULTI_LANGUAGES: &[&str] = &["en", "es", "fr", "de", "it", "pt"];
 
 /// Every model and its name.
-pub static ALL: &[(&str, &[u8])] = &[("small", SMALL), ("nano", NANO)];
+pub static ALL: &[(&str, &[u8])] = &[("small", SMALL), ("nano", NANO), ("multi", MULTI)];

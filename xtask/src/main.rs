@@ -28,6 +28,8 @@ enum Task {
     Finetune(trainer::Arguments),
     /// Makes the table of meanings by which the report groups opinions.
     Meanings(trainer::Arguments),
+    /// Makes the dictionary by which the report groups opinions in other languages.
+    Dictionary(trainer::Arguments),
     /// Runs a cargo command, such as test or clippy, on the trainer with libtorch.
     Trainer(trainer::Arguments),
     /// Races Tagtone against ONNX Runtime, OpenVINO and BERT-base. It installs them by itself.
@@ -56,6 +58,7 @@ fn main() -> anyhow::Result<()> {
         Task::Train(arguments) => trainer::run("train", &arguments),
         Task::Finetune(arguments) => trainer::run("finetune", &arguments),
         Task::Meanings(arguments) => trainer::run("meanings", &arguments),
+        Task::Dictionary(arguments) => trainer::run("dictionary", &arguments),
         Task::Trainer(arguments) => trainer::cargo(&arguments),
         Task::Bench(arguments) => bench::race(arguments),
         Task::Cross(arguments) => cross::check(arguments),

@@ -64,6 +64,8 @@ pub struct Contents<'a> {
     pub rules: Rules,
     /// The opinion head, if there is one.
     pub opinions: Option<OpinionHead<'a>>,
+    /// The tags of the languages that it was trained on, with spaces between: `en es`. It may be empty.
+    pub languages: &'a str,
 }
 
 impl<'a> Contents<'a> {
@@ -73,6 +75,7 @@ impl<'a> Contents<'a> {
             metadata,
             rules: Rules::V2,
             opinions: None,
+            languages: "",
         }
     }
 
@@ -84,6 +87,11 @@ impl<'a> Contents<'a> {
     /// The same with this opinion head, or none.
     pub const fn with_opinions(self, opinions: Option<OpinionHead<'a>>) -> Self {
         Self { opinions, ..self }
+    }
+
+    /// The same with these languages.
+    pub const fn with_languages(self, languages: &'a str) -> Self {
+        Self { languages, ..self }
     }
 
     pub(super) fn checked_topics(&self) -> Result<Strings<'a>, Error> {

@@ -16,6 +16,7 @@ const VERSION: u32 = 2;
 
 const NAME: Tag = *b"NAME";
 const TEXT: Tag = *b"TEXT";
+const LANGUAGES: Tag = *b"LANG";
 /// The section of each [`Stage`].
 const STAGES: [Tag; 3] = [*b"ENCO", *b"ASPE", *b"OPIN"];
 
@@ -89,7 +90,7 @@ pub(super) fn read(blob: &[u8]) -> Result<Parts<'_>, Error> {
             if Layout::of_header(section.bytes)? != layout {
                 return Err(Error::Malformed("its sections differ in layout"));
             }
-        } else if section.is_required && ![NAME, TEXT].contains(&section.tag) {
+        } else if section.is_required && ![NAME, TEXT, LANGUAGES].contains(&section.tag) {
             return Err(Error::Section(section.tag));
         }
     }
@@ -126,8 +127,10 @@ pub(super) fn read(blob: &[u8]) -> Result<Parts<'_>, Error> {
         topics: header.topics,
         calibration: header.calibration,
     });
+    let languages = directory.find(LANGUAGES).map(split).transpose()?;
     Ok(Parts {
         contents: Contents::new(metadata)
+            .with_languages(languages.map_or("", |(tags, _)| tags))
             .with_rules(rules)
             .with_opinions(head),
         layout,
@@ -176,6 +179,7 @@ enum Header<'a> {
     Encoder(EncoderHeader),
     Aspects(AspectHeader<'a>),
     Opinions(OpinionHeader<'a>),
+    Languages(&'a str),
 }
 
 impl<'a> Contents<'a> {
@@ -228,7 +232,9 @@ impl<'a> Contents<'a> {
             (STAGES[0], Header::Encoder(encoder)),
             (STAGES[1], Header::Aspects(aspects)),
         ];
-        always.into_iter().chain(opinions)
+        let languages =
+            (!self.languages.is_empty()).then_some((LANGUAGES, Header::Languages(self.languages)));
+        always.into_iter().chain(opinions).chain(languages)
     }
 
     fn section_len(&self, tag: Tag, header: &Header<'_>) -> Result<usize, Error> {
@@ -267,7 +273,8 @@ impl<'a> Contents<'a> {
         let mut writer = DirectoryWriter::new(blob, self.headers().count());
         for (tag, header) in self.headers() {
             // A reader that skips the opinion head still gives the right aspects.
-            let section = writer.add(tag, tag != STAGES[2], self.section_len(tag, &header)?);
+            let is_required = ![STAGES[2], LANGUAGES].contains(&tag);
+            let section = writer.add(tag, is_required, self.section_len(tag, &header)?);
             let header_end = encode(&header, section)?.next_multiple_of(ALIGNMENT);
             if let Some(stage) = stage_of(tag) {
                 write::tensors(

@@ -138,6 +138,11 @@ impl<'a> Blob<'a> {
         self.contents.rules
     }
 
+    /// The tags of the languages that it was trained on, such as `en`: none if it does not say.
+    pub fn languages(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.contents.languages.split_ascii_whitespace()
+    }
+
     /// Whether it finds opinions, and not only aspects.
     pub fn has_opinions(&self) -> bool {
         self.contents.opinions.is_some()

@@ -54,10 +54,12 @@ fn sample() -> Vec<u8> {
 fn sample_with_opinions() -> Vec<u8> {
     with_metadata(|metadata| {
         let topics = &encode(&["food", "price"]);
-        let contents = Contents::new(metadata).with_opinions(Some(OpinionHead {
-            topics,
-            calibration: Calibration::IDENTITY,
-        }));
+        let contents = Contents::new(metadata)
+            .with_languages("en pt")
+            .with_opinions(Some(OpinionHead {
+                topics,
+                calibration: Calibration::IDENTITY,
+            }));
         let mut bytes = vec![0xAA; contents.blob_size().unwrap()];
         assert_eq!(contents.write(&mut bytes, values), Ok(bytes.len()));
         bytes
@@ -68,7 +70,9 @@ fn sample_with_opinions() -> Vec<u8> {
 fn sample_with_new_section(is_required: bool) -> Vec<u8> {
     let sample = sample_with_opinions();
     let directory = Directory::read(&sample).unwrap();
-    let mut bytes = vec![0; sample.len() + 2 * ALIGNMENT];
+    let [old, new] = [0, 1].map(|more| Directory::end(directory.sections().len() + more));
+    let grown = new.next_multiple_of(ALIGNMENT) - old.next_multiple_of(ALIGNMENT);
+    let mut bytes = vec![0; sample.len() + 2 * ALIGNMENT + grown];
     let mut writer = DirectoryWriter::new(&mut bytes, directory.sections().len() + 1);
     writer.add(*b"NEXT", is_required, 100).fill(7);
     for section in directory.sections() {
@@ -87,6 +91,7 @@ fn format_2_reads_back_with_its_opinion_head() {
     with_metadata(|metadata| assert_eq!(blob.metadata(), &metadata));
     assert_eq!((blob.version(), blob.text_rules()), (2, Rules::V2));
     assert!(blob.topics().iter().eq(["food", "price"]));
+    assert!(blob.languages().eq(["en", "pt"]));
     assert_eq!(blob.tensors().count(), ODD.tensors().count() + 9);
     for tensor in blob.tensors() {
         assert!(

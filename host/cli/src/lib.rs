@@ -35,8 +35,8 @@ mod pipeline;
 mod printing;
 
 pub use error::Error;
-pub use model::Model;
+pub use model::{Model, router};
 pub use tagtone_engine::{
     Answer, Aspect, AttendedWord, Blob, ExplainedAspect, Input, Inspection, Kernel, Opinion,
-    Polarity, Precision, Settings, TaggedWord, Target, language, markup, offsets,
+    Polarity, Precision, Router, Settings, TaggedWord, Target, language, markup, offsets,
 };

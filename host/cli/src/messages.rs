@@ -6,6 +6,8 @@ use indicatif::ProgressBar;
 use tagtone_exports::wording::{counted, grouped};
 use tagtone_exports::{Note, NoteKind, Summary};
 
+use tagtone_report::Languages;
+
 use crate::output::for_terminal;
 
 pub struct Messages {
@@ -58,29 +60,31 @@ impl Messages {
     }
 
     /// Prints the notes, and the counts if they are `wanted` or something is amiss.
-    pub fn finish(mut self, summary: &Summary, not_english: u64, wanted: bool) {
+    pub fn finish(mut self, summary: &Summary, languages: &Languages, wanted: bool) {
         for note in summary.notes.iter().skip(self.heard) {
             self.hear(note);
         }
         let mut line = format!("{} read", counted(summary.reviews, "review"));
-        for (count, kind) in [
-            (summary.empty, "empty"),
-            (summary.undated, "undated"),
-            (
-                not_english,
-                "not in English by the look of it, which the model cannot read",
-            ),
-        ] {
+        for (count, kind) in [(summary.empty, "empty"), (summary.undated, "undated")] {
             if count > 0 {
                 line += &format!(", {} {kind}", grouped(count));
             }
+        }
+        if let Some(listed) = languages.listed(true) {
+            line += &format!("; {listed}");
+        }
+        if let Some(listed) = languages.listed(false) {
+            let count = grouped(languages.unread());
+            line += &format!(
+                "; {count} in a language that the model cannot read, by the look of it: {listed}"
+            );
         }
         if summary.skipped > 0 {
             self.warn(format!(
                 "{line}; {} skipped",
                 counted(summary.skipped, "bad row")
             ));
-        } else if wanted || not_english > 0 {
+        } else if wanted || languages.unread() > 0 {
             self.note(line);
         }
         self.print();

@@ -5,7 +5,8 @@ use std::fmt;
 use std::ops::Deref;
 use std::path::Path;
 
-use tagtone_engine::{self as engine, Aspect, Blob, Input, Inspection, Settings};
+use tagtone_engine::{self as engine, Aspect, Blob, Input, Inspection, Router, Settings};
+use tagtone_models::{MULTI, MULTI_LANGUAGES, SMALL};
 
 use crate::Error;
 
@@ -68,6 +69,28 @@ impl Model {
     pub fn inspect<'t>(&self, inputs: impl IntoIterator<Item = Input<'t>>) -> Vec<Inspection<'_>> {
         self.0.inspect(inputs)
     }
+}
+
+impl From<Model> for Router {
+    fn from(model: Model) -> Self {
+        model.0.into()
+    }
+}
+
+/// The built-in models together: `small` for English, and `multi` for its five other languages once
+/// a review needs it.
+///
+/// ```
+/// let router = tagtone::router(tagtone::Settings::default())?;
+/// let answers = router.answer_batch(&["La entrega llegó tarde y nadie contestó."]);
+/// let (language, answer) = &answers[0];
+/// assert_eq!(language.tag(), "es");
+/// assert_eq!(answer.opinions[0].polarity, tagtone::Polarity::Negative);
+/// # Ok::<(), tagtone::Error>(())
+/// ```
+pub fn router(settings: Settings) -> Result<Router, Error> {
+    let small = engine::Model::from_bytes(SMALL, settings)?;
+    Ok(Router::between(small, MULTI, MULTI_LANGUAGES))
 }
 
 impl Deref for Model {

@@ -5,8 +5,10 @@ use tagtone_engine::threads::{self, Feed};
 use tagtone_exports::wording::grouped;
 use tagtone_exports::{Note, Options, Record, Sink, SinkError, Summary};
 
+use tagtone_report::{Row, Rows};
+
 use crate::messages::Messages;
-use crate::options::{Input, Threads};
+use crate::options::{Input, STANDARD_INPUT, Threads};
 
 /// The options of a command that answers a stream of reviews.
 #[derive(clap::Args)]
@@ -26,7 +28,7 @@ impl Pipeline {
         options: Options,
         progress: ProgressBar,
         check: impl FnMut(&Record) -> anyhow::Result<()> + Send + 'static,
-        answer: impl Fn(Vec<Record>) -> A + Sync,
+        answer: impl Fn(Vec<Row>) -> A + Sync,
         take: impl FnMut(A) -> anyhow::Result<()>,
     ) -> anyhow::Result<(Summary, Messages)> {
         let (input, bar) = (self.input, progress.clone());
@@ -37,8 +39,15 @@ impl Pipeline {
                 messages: Messages::new(input.quiet, bar.clone()),
                 progress: bar.clone(),
                 records: 0,
+                rows: Rows::default(),
             };
-            (input.read(options, &bar, &mut filler), filler.messages)
+            let summary = input.read(options, &bar, &mut filler);
+            // It fails only if the work has stopped, and that has an error of its own.
+            filler
+                .feed
+                .push_all(filler.rows.end(), |row| row.0.size())
+                .ok();
+            (summary, filler.messages)
         };
         let streamed = threads::stream(self.threads.count(), read, answer, take);
         progress.finish_and_clear();
@@ -48,7 +57,8 @@ impl Pipeline {
 }
 
 struct Filler<C> {
-    feed: Feed<Record>,
+    feed: Feed<Row>,
+    rows: Rows,
     check: C,
     messages: Messages,
     progress: ProgressBar,
@@ -65,8 +75,11 @@ impl<C: FnMut(&Record) -> anyhow::Result<()>> Sink for Filler<C> {
         if self.records.is_multiple_of(200) {
             self.progress.set_message(grouped(self.records));
         }
-        let size = record.size();
-        Ok(self.feed.push(record, size)?)
+        // Whoever writes to a pipe may be waiting for this answer before the next line.
+        let is_urgent = &*record.file == STANDARD_INPUT;
+        Ok(self
+            .feed
+            .push_all(self.rows.add(record, is_urgent), |row| row.0.size())?)
     }
 
     fn note(&mut self, note: &Note) {

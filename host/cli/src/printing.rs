@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use tagtone_engine::{language, markup};
+use tagtone_engine::{Router, markup};
 use tagtone_exports::{Options, Record};
+use tagtone_report::{Languages, Row};
 
 use crate::output::Destination;
 use crate::pipeline::Pipeline;
@@ -23,14 +24,15 @@ pub struct Printing {
 }
 
 impl Printing {
-    /// As [`Pipeline::run`], on records without their markup. `heading` is asked for once `check` has
+    /// As [`Pipeline::run`], on records without their markup, each with its own language. `heading` is asked for once `check` has
     /// seen the first record, if there is one.
     pub fn run(
         self,
+        router: &Router,
         options: Options,
         check: impl FnMut(&Record) -> anyhow::Result<()> + Send + 'static,
         heading: impl FnOnce() -> anyhow::Result<Vec<u8>>,
-        answer: impl Fn(&[Record]) -> anyhow::Result<Vec<u8>> + Sync,
+        answer: impl Fn(&[Row]) -> anyhow::Result<Vec<u8>> + Sync,
     ) -> anyhow::Result<()> {
         let input = &self.pipeline.input;
         let mut destination = Destination::open(self.output.as_deref(), &input.paths())?;
@@ -44,26 +46,27 @@ impl Printing {
                 .and_then(|()| destination.write(&bytes))
                 .context(CANNOT_WRITE)
         };
-        let answer = |mut batch: Vec<Record>| {
-            if !keep_markup {
-                for record in &mut batch {
+        let answer = |mut batch: Vec<Row>| {
+            for (record, language) in &mut batch {
+                if !keep_markup {
                     record.text = markup::clean(&record.text).into_owned();
                 }
+                *language = router.language(&record.text, *language);
             }
-            let foreign = batch
-                .iter()
-                .filter(|record| language::looks_foreign(&record.text));
-            (foreign.count() as u64, answer(&batch))
+            let languages = Vec::from_iter(batch.iter().map(|&(_, language)| language));
+            (languages, answer(&batch))
         };
-        let mut not_english = 0;
-        let take = |(foreign, bytes): (u64, anyhow::Result<_>)| {
-            not_english += foreign;
+        let mut languages = Languages::default();
+        let take = |(found, bytes): (Vec<_>, anyhow::Result<_>)| {
+            for language in found {
+                languages.add(language, router.reads(language));
+            }
             write(bytes?)
         };
         let (summary, messages) = self.pipeline.run(options, progress, check, answer, take)?;
         write(Vec::new())?;
         destination.finish().context(CANNOT_WRITE)?;
-        messages.finish(&summary, not_english, reads_files);
+        messages.finish(&summary, &languages, reads_files);
         Ok(())
     }
 }

@@ -13,4 +13,7 @@ pub enum Error {
     /// Its bytes are not a model that this version can run.
     #[error(transparent)]
     Blob(#[from] tagtone_core::Error),
+    /// The language of this name was asked for.
+    #[error("no built-in model reads {0}")]
+    Language(&'static str),
 }

@@ -16,12 +16,14 @@
 
 mod answer;
 mod error;
+mod first_rows;
 mod given;
 mod inspection;
 pub mod language;
 pub mod markup;
 mod model;
 pub mod offsets;
+mod router;
 mod supertags;
 #[cfg(feature = "threads")]
 pub mod threads;
@@ -29,7 +31,9 @@ mod treebank_words;
 
 pub use answer::{Answer, rounded};
 pub use error::Error;
+pub use first_rows::{FIRST_ROWS, FirstRows, usual_language};
 pub use inspection::{AttendedWord, ExplainedAspect, Inspection, TaggedWord};
 pub use model::{Model, Precision, Settings};
+pub use router::Router;
 pub use supertags::{Supertag, SupertaggedWord};
 pub use tagtone_core::{Aspect, Blob, Input, Kernel, Opinion, Polarity, Target};

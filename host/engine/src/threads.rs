@@ -165,6 +165,18 @@ pub struct Feed<T>(Arc<Tray<T>>);
 pub struct Stopped;
 
 impl<T> Feed<T> {
+    /// [`Feed::push`] for each item.
+    pub fn push_all(
+        &mut self,
+        mut items: impl Iterator<Item = T>,
+        bytes: fn(&T) -> usize,
+    ) -> Result<(), Stopped> {
+        items.try_for_each(|item| {
+            let bytes = bytes(&item);
+            self.push(item, bytes)
+        })
+    }
+
     /// Adds an item that holds this many bytes of text, once there is room.
     pub fn push(&mut self, item: T, bytes: usize) -> Result<(), Stopped> {
         let mut contents = self.0.wait_while(|contents| {

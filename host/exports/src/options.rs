@@ -64,6 +64,12 @@ impl Options {
             .is_some_and(|name| same_name(name, "file"))
     }
 
+    /// Whether the groups need no column: they are the files, or the languages that a report finds.
+    pub(crate) fn groups_without_column(&self) -> bool {
+        let is_language = |name: &String| same_name(name, "language");
+        self.groups_by_file() || self.group.as_ref().is_some_and(is_language)
+    }
+
     /// Whether the review's column is given by this name.
     pub(crate) fn names_review(&self, name: &str) -> bool {
         self.columns.iter().any(|given| is_name_of(given, name))

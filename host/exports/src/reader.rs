@@ -170,7 +170,7 @@ fn read_plain(lines: Lines<'_>, file: &mut Intake<'_>) -> anyhow::Result<()> {
 fn refuse_columns(options: &Options) -> anyhow::Result<()> {
     let review = (!options.columns.is_empty()).then_some("--column");
     let mut options = options.clone();
-    if options.groups_by_file() {
+    if options.groups_without_column() {
         options.group = None;
     }
     match review.or(options.names_other_column()) {

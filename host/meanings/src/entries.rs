@@ -52,7 +52,7 @@ impl<'a> Entries<'a> {
         words.chain(pairs.copied().map(Ok))
     }
 
-    fn row(&self, word: &str) -> Option<usize> {
+    pub(crate) fn row(&self, word: &str) -> Option<usize> {
         let stems = (SHORTEST_STEM..word.len().min(LONGEST_STEM)).rev();
         let mut spellings = [word]
             .into_iter()

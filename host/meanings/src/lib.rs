@@ -11,10 +11,12 @@
 //! assert!(late.dot(&delayed) > 0.99 && late.dot(&rude) < 0.01);
 //! ```
 
+mod dictionary;
 mod entries;
 mod meaning;
 mod table;
 
+pub use dictionary::{Dictionary, unelided};
 pub use entries::{Entries, words};
 pub use meaning::{Meaning, WIDTH};
 pub use table::Table;

@@ -4,9 +4,10 @@ use std::num::NonZero;
 use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
+use tagtone::language::Language;
 use tagtone::offsets::{Cursor, Unit};
-use tagtone::{Answer, Aspect, Model, Opinion};
-use tagtone_engine::threads;
+use tagtone::{Answer, Aspect, Opinion, Router};
+use tagtone_engine::{Model, threads};
 
 /// Each check takes the GIL.
 const SIGNAL_CHECKS: Duration = Duration::from_millis(50);
@@ -18,13 +19,20 @@ pub type Found = (usize, usize, usize, f32);
 /// end of what it is about.
 pub type FoundOpinion = (Found, usize, Option<(usize, usize)>);
 
-/// The results of `work` on batches of `texts`.
+/// The results of `work` on batches of `texts`, each with the model for its language.
 pub fn map<T: AsRef<str> + Sync, A: Send>(
     py: Python<'_>,
+    router: &Router,
     texts: &[T],
+    usual: Language,
     threads: Option<NonZero<usize>>,
-    work: impl Fn(&[T]) -> Vec<A> + Send + Sync,
+    work: fn(&Model, Vec<&T>) -> Vec<A>,
 ) -> PyResult<Vec<A>> {
+    let language = |text: &T| match router.is_automatic() {
+        true => router.language(text.as_ref(), usual),
+        false => usual,
+    };
+    let work = |batch: &[T]| router.share(batch.iter().map(|text| (text, language(text))), work);
     py.detach(|| threads::map(threads, texts, |text| text.as_ref().len(), work, watcher()))
 }
 
@@ -40,15 +48,15 @@ pub fn watcher() -> impl FnMut() -> PyResult<()> {
     }
 }
 
-pub fn aspects(model: &Model, texts: &[String]) -> Vec<Vec<Found>> {
-    let answers = model.answer_batch(texts.iter().map(String::as_str));
+pub fn aspects(model: &Model, texts: Vec<&String>) -> Vec<Vec<Found>> {
+    let answers = model.answer_batch(texts.iter().map(|text| text.as_str()));
     let answers = texts.iter().zip(answers);
     answers
         .map(|(text, answer)| in_characters(text, &answer.aspects))
         .collect()
 }
 
-pub fn opinions(model: &Model, texts: &[String]) -> Vec<Vec<FoundOpinion>> {
+pub fn opinions(model: &Model, texts: Vec<&String>) -> Vec<Vec<FoundOpinion>> {
     let of_text = |(text, answer): (&String, Answer)| {
         let mut cursor = Cursor::new(text, Unit::Chars);
         let found = |opinion: &Opinion| {
@@ -63,8 +71,8 @@ pub fn opinions(model: &Model, texts: &[String]) -> Vec<Vec<FoundOpinion>> {
         };
         answer.opinions.iter().map(found).collect()
     };
-    let answers = model.answer_batch(texts.iter().map(String::as_str));
-    texts.iter().zip(answers).map(of_text).collect()
+    let answers = model.answer_batch(texts.iter().map(|text| text.as_str()));
+    texts.into_iter().zip(answers).map(of_text).collect()
 }
 
 /// A review, and the term to judge in it.
@@ -78,7 +86,7 @@ impl AsRef<str> for Question {
 }
 
 /// Every mention of each question's term.
-pub fn mentions(model: &Model, questions: &[Question]) -> Vec<Vec<Found>> {
+pub fn mentions(model: &Model, questions: Vec<&Question>) -> Vec<Vec<Found>> {
     let asked = questions
         .iter()
         .map(|Question(text, term)| (&**text, std::slice::from_ref(term)));

@@ -10,12 +10,12 @@ use std::process::ExitCode;
 use anyhow::Context;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use tagtone::Model;
+use tagtone::Router;
 use tagtone_engine::threads::{self, Feed};
 use tagtone_exports::dates::Order;
 use tagtone_exports::{NoteKind, Options, Reader, Record, Sink, SinkError, Summary};
 use tagtone_report::{
-    Collector, Criteria, Format, Merges, OwnTopics, Period, Setup, analyze, terminal,
+    Collector, Criteria, Format, Merges, OwnTopics, Period, Row, Rows, Setup, analyze, terminal,
 };
 
 use crate::batch;
@@ -61,8 +61,8 @@ pub struct Request {
 /// The page, the JSON, the two CSV tables and the terminal's text, then the warnings.
 pub type Written = (Vec<String>, Vec<String>);
 
-pub fn make(py: Python<'_>, model: &Model, request: Request) -> PyResult<Written> {
-    py.detach(|| written(model, request))
+pub fn make(py: Python<'_>, router: &Router, request: Request) -> PyResult<Written> {
+    py.detach(|| written(router, request))
         .map_err(|error| match error.downcast::<PyErr>() {
             Ok(interruption) => interruption,
             Err(error) => match error.downcast_ref::<io::Error>() {
@@ -72,7 +72,7 @@ pub fn make(py: Python<'_>, model: &Model, request: Request) -> PyResult<Written
         })
 }
 
-fn written(model: &Model, request: Request) -> anyhow::Result<Written> {
+fn written(router: &Router, request: Request) -> anyhow::Result<Written> {
     let options = request.options()?;
     let periods = Period::ALL.map(|period| (period.as_str(), period));
     let mut setup = Setup {
@@ -91,13 +91,14 @@ fn written(model: &Model, request: Request) -> anyhow::Result<Written> {
     }
     let criteria = Criteria {
         min_confidence: request.min_confidence,
+        leaves_out_unread: router.is_automatic(),
         ..Criteria::default()
     };
     let (mut collector, mut watch) = (Collector::new(setup)?, batch::watcher());
     let summary = threads::stream(
         request.threads,
-        move |feed| read(request.sources, options, Filler(feed)),
-        |records| analyze(model, records, criteria),
+        move |feed| read(request.sources, options, Filler(feed, Rows::default())),
+        |records| analyze(router, records, criteria),
         |reviews| {
             watch()?;
             reviews
@@ -121,6 +122,7 @@ fn written(model: &Model, request: Request) -> anyhow::Result<Written> {
         notes
             .map(|note| note.message)
             .chain(report.warnings().to_vec())
+            .chain(report.unread())
             .collect(),
     ))
 }
@@ -166,12 +168,13 @@ fn one_of<T: Copy>(
     given.map(chosen).transpose()
 }
 
-struct Filler(Feed<Record>);
+struct Filler(Feed<Row>, Rows);
 
 impl Sink for Filler {
     fn take(&mut self, record: Record) -> Result<(), SinkError> {
-        let size = record.size();
-        Ok(self.0.push(record, size)?)
+        Ok(self
+            .0
+            .push_all(self.1.add(record, false), |row| row.0.size())?)
     }
 }
 
@@ -181,6 +184,7 @@ fn read(sources: Vec<Source>, options: Options, mut filler: Filler) -> anyhow::R
         let (name, bytes) = source.open()?;
         reader.read(&name, bytes, &mut filler)?;
     }
+    filler.0.push_all(filler.1.end(), |row| row.0.size())?;
     Ok(reader.finish()?)
 }
 

@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use tagtone_core::text::Rules;
-use tagtone_engine::{Answer, Model, language, markup};
+use tagtone_engine::language::Language;
+use tagtone_engine::{Answer, Model, Router, markup};
 use tagtone_exports::Record;
 
 use crate::fingerprint::{Fingerprint, is_placeholder};
 use crate::review::Span;
+use crate::rows::Row;
 
 /// How to analyse the reviews.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -17,6 +19,10 @@ pub struct Criteria {
     pub keep_markup: bool,
     /// What is less confident is left out.
     pub min_confidence: f32,
+    /// Whether a review in a language that no model reads is left out, and not read as best it can be.
+    pub leaves_out_unread: bool,
+    /// That of every review, where the router cannot be told.
+    pub language: Option<Language>,
 }
 
 /// A record and what the model found in it, for a [`Collector`](crate::Collector).
@@ -24,7 +30,9 @@ pub struct Criteria {
 pub struct Analysed {
     pub(crate) record: Record,
     pub(crate) fingerprint: Fingerprint,
-    pub(crate) looks_foreign: bool,
+    pub(crate) language: Language,
+    pub(crate) is_read: bool,
+    pub(crate) is_left_out: bool,
     /// Each aspect's bytes, and its place in `Polarity::ALL`.
     pub(crate) aspects: Vec<(Span, u8)>,
     pub(crate) opinions: Vec<Said>,
@@ -42,22 +50,38 @@ pub(crate) struct Said {
 }
 
 /// Analyses one batch on the caller's thread.
-pub fn analyze(model: &Model, mut records: Vec<Record>, criteria: Criteria) -> Vec<Analysed> {
-    if !criteria.keep_markup {
-        for record in &mut records {
+pub fn analyze(router: &Router, rows: Vec<Row>, criteria: Criteria) -> Vec<Analysed> {
+    let routed = rows.into_iter().map(|(mut record, usual)| {
+        if !criteria.keep_markup {
             record.text = markup::clean(&record.text).into_owned();
         }
-    }
-    let answers = model.answer_batch(records.iter().map(|record| &*record.text));
-    let analysed = records.into_iter().zip(answers).map(|(record, answer)| {
-        let answer = answer.confident(criteria.min_confidence);
-        let aspects = answer
-            .aspects
-            .iter()
-            .map(|aspect| (Span::new(aspect.range()), aspect.polarity as u8));
-        Analysed::new(record, aspects.collect(), opinions(model, &answer))
+        let language = (criteria.language).unwrap_or_else(|| router.language(&record.text, usual));
+        ((record, language), language)
     });
-    analysed.collect()
+    let is_read = |language| criteria.language.is_some() || router.reads(language);
+    let is_left_out = |language| criteria.leaves_out_unread && !is_read(language);
+    router.share(routed, |model, rows| {
+        let texts = (rows.iter()).map(|(record, language)| {
+            if is_left_out(*language) {
+                ""
+            } else {
+                &record.text
+            }
+        });
+        let answers = model.answer_batch(texts);
+        let analysed = |((record, language), answer): (Row, Answer)| {
+            let answer = answer.confident(criteria.min_confidence);
+            let aspects = answer.aspects.iter();
+            let aspects = aspects.map(|aspect| (Span::new(aspect.range()), aspect.polarity as u8));
+            Analysed {
+                language,
+                is_read: is_read(language),
+                is_left_out: is_left_out(language),
+                ..Analysed::new(record, aspects.collect(), opinions(model, &answer))
+            }
+        };
+        rows.into_iter().zip(answers).map(analysed).collect()
+    })
 }
 
 fn opinions(model: &Model, answer: &Answer) -> Vec<Said> {
@@ -87,7 +111,7 @@ impl Analysed {
     /// Gives each opinion its sentence, and drops those that a placeholder seemed to hold.
     pub(crate) fn new(record: Record, aspects: Vec<(Span, u8)>, mut opinions: Vec<Said>) -> Self {
         let text = &record.text;
-        let sentences = Vec::from_iter(Rules::V2.sentences(text).map(Span::new));
+        let sentences = Vec::from_iter(Rules::V3.sentences(text).map(Span::new));
         opinions.retain_mut(|opinion| {
             let place = sentences.partition_point(|sentence| sentence.1 <= opinion.words.0);
             let found = sentences
@@ -102,7 +126,9 @@ impl Analysed {
         });
         Self {
             fingerprint: Fingerprint::of(text),
-            looks_foreign: language::looks_foreign(text),
+            language: Language::ENGLISH,
+            is_read: true,
+            is_left_out: false,
             record,
             aspects,
             opinions,

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use tagtone_exports::Summary;
 use tagtone_exports::dates::Reading;
 use tagtone_exports::ratings::Rating;
@@ -12,8 +12,9 @@ use tagtone_exports::ratings::Rating;
 use crate::analysis::Analysed;
 use crate::aspects::AspectRegister;
 use crate::copies;
-use crate::findings::{self, PhraseRegister};
+use crate::findings::{self, PhraseRegister, Tongue};
 use crate::input::Input;
+use crate::languages::Languages;
 use crate::register::Register;
 use crate::report::Report;
 use crate::review::{Mention, NEGATIVE, Opinion, POSITIVE, Review, Span};
@@ -34,7 +35,8 @@ pub struct Collector {
     groups: GroupRegister,
     aspects: AspectRegister,
     phrases: PhraseRegister,
-    not_english: u64,
+    languages: Languages,
+    left_out: u64,
 }
 
 impl Collector {
@@ -49,7 +51,8 @@ impl Collector {
             groups: GroupRegister::default(),
             aspects: AspectRegister::default(),
             phrases: PhraseRegister::default(),
-            not_english: 0,
+            languages: Languages::default(),
+            left_out: 0,
         })
     }
 
@@ -58,10 +61,20 @@ impl Collector {
         let Analysed {
             record,
             fingerprint,
-            looks_foreign,
+            language,
+            is_read,
+            is_left_out,
             aspects,
             opinions,
         } = analysed;
+        self.languages.add(language, is_read);
+        if is_left_out {
+            self.left_out += 1;
+            return Ok(());
+        }
+        // With `by`, a record has no group only if its groups are the languages.
+        let by_language = || self.setup.by.as_ref().map(|_| language.name().into());
+        let group = record.group.or_else(by_language);
         let (text, merges) = (&record.text, &mut self.setup.merges);
         let mention = |(span, polarity): (Span, u8)| Mention {
             span,
@@ -77,6 +90,7 @@ impl Collector {
             confidence: said.confidence,
             phrase: self.phrases.index(
                 text,
+                Tongue::of(language),
                 said.confidence >= least[usize::from(said.polarity)],
                 said,
                 merges,
@@ -89,11 +103,10 @@ impl Collector {
             fingerprint,
             file: self.files.entry(record.file, || ()).0,
             row: record.row,
-            group: record.group.map(|cell| self.groups.index(&cell)),
+            group: group.map(|cell| self.groups.index(&cell)),
             ..Review::default()
         });
         self.cells.push((record.date, record.rating));
-        self.not_english += u64::from(looks_foreign);
         Ok(())
     }
 
@@ -102,6 +115,11 @@ impl Collector {
         let Self {
             setup, mut reviews, ..
         } = self;
+        if let Some(listed) = self.languages.listed(false).filter(|_| reviews.is_empty()) {
+            bail!(
+                "no model reads the language of these reviews ({listed}); if that is misjudged, name their language"
+            );
+        }
         ensure!(!reviews.is_empty(), "there are no reviews to report on");
         for (review, (date, rating)) in reviews.iter_mut().zip(self.cells) {
             review.day = date.and_then(|date| summary.calendar.day(date));
@@ -146,7 +164,7 @@ impl Collector {
             &setup,
             &reviews,
             repeats,
-            self.not_english,
+            (self.languages, self.left_out),
             warnings,
         );
         Ok(Report {

@@ -7,6 +7,7 @@ use tagtone_exports::wording::{counted, grouped, shortened};
 use tagtone_exports::{NoteKind, Summary};
 
 use crate::copies::Repeats;
+use crate::languages::Languages;
 use crate::review::Review;
 use crate::setup::Setup;
 use crate::statistics::Mean;
@@ -17,7 +18,9 @@ pub struct Input {
     pub counted: u64,
     pub repeats: Repeats,
     pub skipped: u64,
-    pub not_english: u64,
+    pub languages: Languages,
+    /// For their language.
+    left_out: u64,
     /// Among those counted. The empty ones have no opinion either.
     pub no_opinion: u64,
     pub empty: u64,
@@ -41,7 +44,7 @@ impl Input {
         setup: &Setup,
         reviews: &[Review],
         repeats: Repeats,
-        not_english: u64,
+        (languages, left_out): (Languages, u64),
         warnings: Vec<String>,
     ) -> Self {
         let count = |is_so: fn(&&Review) -> bool| reviews.iter().filter(is_so).count() as u64;
@@ -62,11 +65,12 @@ impl Input {
             .iter()
             .filter(|note| note.kind == NoteKind::Warning);
         Self {
-            rows: reviews.len() as u64 + repeats.copies + repeats.placeholders,
+            rows: reviews.len() as u64 + repeats.copies + repeats.placeholders + left_out,
             counted: reviews.len() as u64,
             repeats,
             skipped: summary.skipped,
-            not_english,
+            languages,
+            left_out,
             no_opinion: count(|review| review.opinions.is_empty()),
             empty: count(|review| review.text.len == 0),
             undated: count(|review| review.day.is_none()),
@@ -101,11 +105,13 @@ impl Input {
     /// Whole sentences, on what was read and what was left out.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::from_iter(self.columns_read());
+        notes.extend((self.languages.listed(true)).map(|listed| format!("Languages: {listed}.")));
+        notes.extend(self.unread());
         let Repeats {
             copies,
             placeholders,
         } = self.repeats;
-        if self.rows > self.counted {
+        if copies + placeholders > 0 {
             let kinds = [
                 (copies, "copied review"),
                 (placeholders, "repeated placeholder"),
@@ -131,12 +137,6 @@ impl Input {
         let unrated = self.counted - self.stars.count;
         for (count, thing, is_told, rest) in [
             (
-                self.not_english,
-                "review",
-                true,
-                "may not be in English, which the model cannot read",
-            ),
-            (
                 self.undated,
                 "review",
                 self.date.is_some(),
@@ -155,6 +155,20 @@ impl Input {
             }
         }
         notes
+    }
+
+    /// A sentence on the reviews in languages that no model reads, if there are any.
+    pub fn unread(&self) -> Option<String> {
+        let (reviews, listed) = (
+            counted(self.languages.unread(), "review"),
+            self.languages.listed(false)?,
+        );
+        Some(match self.left_out {
+            0 => format!("{reviews} may be in a language that the model cannot read: {listed}."),
+            _ => format!(
+                "{reviews} in a language that no model reads had no part in the figures: {listed}."
+            ),
+        })
     }
 
     /// The reader's warnings and the report's.

@@ -3,14 +3,14 @@
 //! ```
 //! use tagtone_engine::{Model, Settings};
 //! use tagtone_exports::{Options, Reader};
-//! use tagtone_report::{Collector, Criteria, Format, Setup, analyze};
+//! use tagtone_report::{Collector, Criteria, Format, Rows, Setup, analyze};
 //!
-//! let model = Model::open("../../models/small.tagtone", Settings::default())?;
+//! let router = Model::open("../../models/small.tagtone", Settings::default())?.into();
 //! let (mut reader, mut records) = (Reader::new(Options::default()), Vec::new());
 //! reader.read("reviews.csv", "review\nThe pizza is great.".as_bytes(), &mut records)?;
 //!
 //! let mut collector = Collector::new(Setup::default())?;
-//! for analysed in analyze(&model, records, Criteria::default()) {
+//! for analysed in analyze(&router, Rows::all(records), Criteria::default()) {
 //!     collector.add(analysed)?;
 //! }
 //! let report = collector.finish(&reader.finish()?)?;
@@ -28,6 +28,7 @@ mod findings;
 mod fingerprint;
 mod format;
 mod input;
+mod languages;
 #[cfg(test)]
 mod made_up;
 mod own_topics;
@@ -36,6 +37,7 @@ mod periods;
 mod register;
 mod report;
 mod review;
+mod rows;
 mod setup;
 mod slices;
 mod spelling;
@@ -50,9 +52,11 @@ mod texts;
 pub use analysis::{Analysed, Criteria, analyze};
 pub use collector::Collector;
 pub use format::Format;
+pub use languages::{LanguageCount, Languages};
 pub use own_topics::OwnTopics;
 pub use periods::Period;
 pub use report::Report;
+pub use rows::{Row, Rows};
 pub use setup::Setup;
 pub use spelling::Merges;
 pub use terminal::terminal;

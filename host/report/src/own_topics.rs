@@ -8,7 +8,7 @@ use tagtone_core::text::Rules;
 use tagtone_exports::read_settings;
 use tagtone_meanings::Meaning;
 
-use crate::findings::{Phrases, meaning_of};
+use crate::findings::{Phrase, Phrases, Tongue, meaning_of};
 use crate::review::{Mention, NEUTRAL, Review, Span};
 use crate::spelling::{key, terms_of_rule};
 use crate::texts::Texts;
@@ -28,7 +28,7 @@ pub struct OwnTopics {
     names: Vec<String>,
     /// By the stem of its first word: each term's stems, and its topic.
     terms: HashMap<String, Vec<(Vec<String>, u32)>>,
-    examples: Vec<(Meaning, u32)>,
+    examples: Vec<(String, u32)>,
 }
 
 /// A word of a review.
@@ -92,7 +92,7 @@ impl OwnTopics {
                 .entry(stems[0].clone())
                 .or_default()
                 .push((stems, topic));
-            self.examples.push((meaning_of(term), topic));
+            self.examples.push((term.to_string(), topic));
         }
         Ok(())
     }
@@ -111,13 +111,28 @@ impl OwnTopics {
         if self.names.is_empty() {
             return Ok(Vec::new());
         }
-        let alike = Vec::from_iter((0..phrases.items.len()).map(|phrase| {
-            let meaning = phrases.meaning(phrase).unwrap_or(Meaning::NONE);
-            let examples = self
+        // A term may be in English or in the reviews' own language.
+        let mut examples = Vec::new();
+        let is_translated = |phrase: &Phrase| phrase.tongue == Tongue::Translated;
+        let others = phrases
+            .items
+            .iter()
+            .any(is_translated)
+            .then_some(Tongue::Translated);
+        for tongue in [Tongue::English].into_iter().chain(others) {
+            let meanings = self
                 .examples
                 .iter()
-                .filter(|(example, _)| example.dot(&meaning) >= ALIKE);
-            Box::from_iter(examples.map(|&(_, topic)| topic))
+                .map(|(term, topic)| (meaning_of(term, tongue), tongue, *topic));
+            examples.extend(meanings);
+        }
+        let alike = Vec::from_iter((0..phrases.items.len()).map(|phrase| {
+            let meaning = phrases.meaning(phrase).unwrap_or(Meaning::NONE);
+            let tongues = [Tongue::English, phrases.items[phrase].tongue];
+            let examples = (examples.iter()).filter(|(example, tongue, _)| {
+                tongues.contains(tongue) && example.dot(&meaning) >= ALIKE
+            });
+            Box::from_iter(examples.map(|&(.., topic)| topic))
         }));
         let mut is_used = vec![false; self.names.len()];
         for review in reviews {
@@ -202,9 +217,9 @@ impl OwnTopics {
 
 fn words_of(text: &str) -> Vec<Word> {
     let (mut words, mut clause) = (Vec::<Word>::new(), 0);
-    for sentence in Rules::V2.sentences(text) {
+    for sentence in Rules::V3.sentences(text) {
         clause += 1;
-        for word in Rules::V2.words(&text[sentence.clone()]) {
+        for word in Rules::V3.words(&text[sentence.clone()]) {
             let span = Span::new(sentence.start + word.start..sentence.start + word.end);
             let lower = text[span.range()].to_lowercase();
             clause += usize::from(

@@ -38,9 +38,14 @@ pub struct Topic<'a> {
 }
 
 impl Report {
-    /// How many reviews are plainly not in English.
-    pub fn not_english(&self) -> u64 {
-        self.input.not_english
+    /// The note on the reviews in languages that no model reads, if there are any.
+    pub fn unread(&self) -> Option<String> {
+        self.input.unread()
+    }
+
+    /// How many reviews are in each language.
+    pub fn languages(&self) -> &crate::Languages {
+        &self.input.languages
     }
 
     /// The user's rules that matched nothing. The page shows them too.

@@ -28,6 +28,8 @@ enum Command {
     Finetune(finetune::Arguments),
     /// Makes the table of meanings by which the report groups opinions.
     Meanings(meanings::Arguments),
+    /// Makes the dictionary by which the report groups opinions in other languages.
+    Dictionary(meanings::dictionary::Arguments),
     /// Runs the experiments of Tian et al. (2023), and prints our tables beside theirs.
     #[command(bin_name = "cargo xtask paper tian")]
     Tian(paper::Arguments),
@@ -38,6 +40,7 @@ fn main() -> std::process::ExitCode {
         Command::Train(arguments) => stages::run(&arguments),
         Command::Finetune(arguments) => finetune::run(&arguments),
         Command::Meanings(arguments) => meanings::run(&arguments),
+        Command::Dictionary(arguments) => meanings::dictionary::run(&arguments),
         Command::Tian(arguments) => paper::run(&arguments),
     };
     outcome.map_or_else(

@@ -236,6 +236,23 @@ fn a_table_of_meanings_follows_its_encoder() {
 }
 
 #[test]
+fn a_dictionary_from_english_gives_each_word_itself() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "@models/recipes/quick/reviews.txt";
+    let command = format!(
+        "dictionary --corpus {text} --english {text} --encoder @models/recipes/quick/bert -o words.txt"
+    );
+    let (succeeded, _, messages) = trainer(&command, folder.path());
+    assert!(succeeded, "{messages}");
+    let stored = fs::read_to_string(folder.path().join("words.txt")).unwrap();
+    let dictionary = tagtone_meanings::Dictionary::parse(&stored).unwrap();
+    assert_eq!(
+        dictionary.translate("Soup, a coffee"),
+        ["soup", "a", "coffee"]
+    );
+}
+
+#[test]
 fn every_system_of_the_paper_learns_and_a_grid_goes_on_where_it_stopped() {
     let folder = tempfile::tempdir().unwrap();
     let command = "tian --grid @models/recipes/tian-quick.toml";

@@ -40,6 +40,8 @@ export interface ModelInfo {
   kernel: string;
   /** There are none if it finds only aspects. */
   topics: string[];
+  /** The tags of the languages that it reads, such as "en". There are none if it does not say. */
+  languages: string[];
 }
 
 /** An export of reviews. Its name's extension tells its format, and messages quote the name. */
@@ -65,6 +67,8 @@ export interface ReportOptions {
   title?: string;
   minConfidence?: number;
   keepMarkup?: boolean;
+  /** The language of every review, such as "es". Without it each review's is found. */
+  language?: string;
   inputFormat?: "txt" | "csv" | "xlsx" | "json" | "jsonl";
   encoding?: string;
   delimiter?: string;
@@ -79,8 +83,8 @@ export interface ReportOptions {
 /** What reading the files found. */
 export interface Reading {
   reviews: number;
-  /** The reviews that do not look English, the commonest language first. `null` is any that cannot be named. */
-  otherLanguages: { language: string | null; reviews: number }[];
+  /** The reviews that do not look English, the commonest language first. */
+  otherLanguages: { language: string; tag: string; reviews: number }[];
   /** What the result may lack, such as a skipped row. */
   warnings: string[];
 }

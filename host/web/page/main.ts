@@ -102,7 +102,7 @@ async function makeReport(): Promise<void> {
   const loaded = await model;
   const [signal, options, started] = [nextTask(), reportOptions(), performance.now()];
   const warn = (reading: Reading) => {
-    const warnings = [...languagesWarning(reading, loaded.file === null), ...reading.warnings];
+    const warnings = [...languagesWarning(reading, loaded.info), ...reading.warnings];
     one("#warnings").replaceChildren(...warnings.map((warning) => element("li", {}, warning)));
   };
   const onRead = (reading: Reading) => {

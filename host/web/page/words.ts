@@ -1,4 +1,6 @@
-import type { Reading } from "../npm/types.js";
+import type { ModelInfo, Reading } from "../npm/types.js";
+
+const OF_MULTI = ["es", "fr", "de", "it", "pt"];
 
 export const grouped = (count: number): string => count.toLocaleString("en");
 
@@ -15,13 +17,17 @@ export function messageOf(error: unknown): string {
   return `The engine stopped (${error.message}), most likely for lack of memory. The tagtone command needs less.`;
 }
 
-/** Only of the built-in model is it known which language it reads. */
-export function languagesWarning({ otherLanguages }: Reading, isBuiltIn: boolean): string[] {
-  const all = otherLanguages.reduce((sum, { reviews }) => sum + reviews, 0);
+/** The reviews that this model does not read, by their language. */
+export function languagesWarning({ otherLanguages }: Reading, { languages }: ModelInfo): string[] {
+  const unread = otherLanguages.filter(({ tag }) => !languages.includes(tag));
+  const all = unread.reduce((sum, { reviews }) => sum + reviews, 0);
   if (all === 0) return [];
-  const kinds = otherLanguages.map(({ language, reviews }) => `${language ?? "unknown"} ${grouped(reviews)}`);
-  const advice = isBuiltIn
-    ? "The built-in model reads only English. If you have a model that reads more, drop its file here."
-    : "Check that your model reads them.";
-  return [`${counted(all, "review")} may not be in English (${kinds.join(", ")}). ${advice}`];
+  const kinds = unread.map(({ language, reviews }) => `${language} ${grouped(reviews)}`).join(", ");
+  if (languages.length === 0) {
+    return [`${counted(all, "review")} may not be in English (${kinds}). Check that your model reads them.`];
+  }
+  const advice = unread.some(({ tag }) => OF_MULTI.includes(tag))
+    ? " For Spanish, French, German, Italian and Portuguese, drop the file multi.tagtone here."
+    : "";
+  return [`${counted(all, "review")} left out, in a language that this model does not read (${kinds}).${advice}`];
 }

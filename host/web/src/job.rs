@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 
 use serde_json::json;
+use tagtone_engine::language::{Language, identify};
 use tagtone_engine::markup;
 use tagtone_exports::wording::grouped;
 use tagtone_exports::{NoteKind, Reader, Record, Sink, SinkError, Summary};
-use tagtone_report::{Analysed, Collector, Criteria, Format};
+use tagtone_report::{Analysed, Collector, Criteria, Format, Languages, Row, Rows};
 use wasm_bindgen::prelude::*;
 
-use crate::languages::Languages;
 use crate::request::Request;
 use crate::{json, thrown};
 
@@ -21,7 +21,7 @@ const MOST_MEGABYTES: usize = 150;
 const BATCH_BYTES: usize = 16 << 10;
 const BATCH_REVIEWS: usize = 512;
 
-pub(crate) type Batch = (Vec<Record>, Criteria);
+pub(crate) type Batch = (Vec<Row>, Criteria);
 
 /// The reviews of the files that have been read so far.
 #[wasm_bindgen]
@@ -77,16 +77,13 @@ impl Intake {
         let summary = summary.map_err(thrown)?;
         let files = Vec::from_iter(summary.files.iter().map(|layout| &*layout.file));
         let collector = self.request.setup(&files).and_then(Collector::new);
-        let (records, criteria) = (
-            std::mem::take(&mut self.waiting).records,
-            self.request.criteria(),
-        );
-        let mut languages = Languages::default();
-        for Record { text, .. } in &records {
-            match criteria.keep_markup {
-                true => languages.add(text),
-                false => languages.add(&markup::clean(text)),
-            }
+        let records = VecDeque::from(Rows::all(std::mem::take(&mut self.waiting).records));
+        let (criteria, mut languages) = (self.request.criteria(), Languages::default());
+        for (Record { text, .. }, usual) in &records {
+            let language = criteria
+                .language
+                .unwrap_or_else(|| identify(&markup::blank(text), *usual));
+            languages.add(language, language == Language::ENGLISH);
         }
         Ok(Job {
             collector: Some(collector.map_err(thrown)?),
@@ -101,7 +98,7 @@ impl Intake {
 /// Hands out batches, and takes them back in any order.
 #[wasm_bindgen]
 pub struct Job {
-    records: VecDeque<Record>,
+    records: VecDeque<Row>,
     criteria: Criteria,
     summary: Summary,
     languages: Languages,
@@ -114,9 +111,14 @@ impl Job {
     pub fn reading(&self) -> Result<String, JsError> {
         let notes = self.summary.notes.iter();
         let warnings = notes.filter(|note| note.kind != NoteKind::Choice);
+        let others = self
+            .languages
+            .ranked()
+            .into_iter()
+            .filter(|count| !count.read);
         json(&json!({
             "reviews": self.summary.reviews,
-            "otherLanguages": self.languages.ranked(),
+            "otherLanguages": Vec::from_iter(others.map(|count| json!({"language": count.name, "tag": count.language, "reviews": count.reviews}))),
             "warnings": Vec::from_iter(warnings.map(|note| &note.message)),
         }))
     }
@@ -129,7 +131,7 @@ impl Job {
             && records.len() < BATCH_REVIEWS
             && let Some(record) = self.records.pop_front()
         {
-            bytes += record.text.len();
+            bytes += record.0.text.len();
             records.push(record);
         }
         let batch: Option<Batch> = (!records.is_empty()).then_some((records, self.criteria));

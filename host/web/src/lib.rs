@@ -5,7 +5,6 @@
 
 mod answer;
 pub mod job;
-mod languages;
 pub mod model;
 pub mod preview;
 mod request;

@@ -4,6 +4,7 @@ use std::num::NonZero;
 
 use anyhow::{Context, ensure};
 use serde::Deserialize;
+use tagtone_engine::language::Language;
 use tagtone_exports::dates::Order;
 use tagtone_exports::{Format, Options};
 use tagtone_report::{Criteria, Merges, OwnTopics, Period, Setup};
@@ -36,6 +37,7 @@ pub struct Request {
     title: Option<String>,
     min_confidence: f32,
     keep_markup: bool,
+    language: Option<Language>,
     input_format: Option<String>,
     encoding: Option<String>,
     delimiter: Option<String>,
@@ -84,6 +86,8 @@ impl Request {
         Criteria {
             keep_markup: self.keep_markup,
             min_confidence: self.min_confidence,
+            language: self.language,
+            ..Criteria::default()
         }
     }
 

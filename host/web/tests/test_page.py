@@ -243,7 +243,8 @@ def test_other_languages_are_counted_and_named(page):
     ]
     open_file(page, "mixed.txt", "\n".join(lines))
     make_report(page)
-    expect(page.locator("#warnings")).to_contain_text("3 reviews may not be in English (German 2, French 1)")
+    expect(page.locator("#warnings")).to_contain_text("3 reviews left out")
+    expect(page.locator("#warnings")).to_contain_text("(German 2, French 1). For Spanish")
     expect(page.locator("#warnings")).to_be_in_viewport()
 
 

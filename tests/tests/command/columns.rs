@@ -145,6 +145,8 @@ fn a_quote_that_swallows_rows_is_told_from_a_review_of_several_lines() {
         assert!(swallowed.err.contains("line 2") && swallowed.err.contains("--no-quotes"));
         let sound = run("id|review\n1|\"Hot, fresh\nand, well, cheap\"\n2|Fine\n");
         assert_eq!((sound.json().len(), &*sound.err), (2, ""));
+        let listing = run("id|review\n1|\"Sold out of\ntea,milk\"\n2|Fine\n");
+        assert_eq!((listing.json().len(), &*listing.err), (2, ""));
     }
 }
 

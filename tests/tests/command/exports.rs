@@ -330,7 +330,12 @@ fn unsure_aspects_can_be_left_out_and_foreign_reviews_are_counted() {
         analyze("a.txt", &reviews),
         analyze("a.txt --min-confidence 0.4", &reviews).json(),
     );
-    assert!(all.err.contains("1 not in English"), "{}", all.err);
+    assert!(
+        all.err
+            .contains("cannot read, by the look of it: Spanish 1"),
+        "{}",
+        all.err
+    );
     let (all, kept) = (all.json(), sure.iter().flat_map(aspects).count());
     let expected = all
         .iter()

@@ -66,7 +66,7 @@ fn an_answer_depends_on_neither_the_threads_nor_the_order() {
 #[test]
 fn empty_text_has_no_aspects_and_an_empty_file_no_rows() {
     let sandbox = Sandbox::default();
-    let expected = [json!({"row": 1, "text": "", "aspects": []})];
+    let expected = [json!({"row": 1, "text": "", "language": "en", "aspects": []})];
     assert_eq!(sandbox.run_on_text(TO_JSON, "").json(), expected);
     sandbox.write("null.jsonl", "{\"text\": null}");
     assert_eq!(

@@ -8,6 +8,7 @@ mod eval;
 mod exports;
 mod input;
 mod json;
+mod languages;
 mod lexicon;
 mod model_header;
 mod models;

@@ -32,7 +32,11 @@ pub struct Choice {
 pub fn model_path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().map(|model| {
         let shipped = root()
-            .join("models")
+            .join(if model == *"multi" {
+                "models/multi"
+            } else {
+                "models"
+            })
             .join(&model)
             .with_added_extension("tagtone");
         let is_name = model.file_name() == Some(model.as_os_str());

@@ -10,6 +10,7 @@ use tagtone_engine::{Answer, Input, Model, markup, rounded};
 use tagtone_exports::escape::CELL_UNITS;
 use tagtone_exports::wording::{counted, grouped};
 use tagtone_exports::{Record, same_names};
+use tagtone_report::Row;
 
 use crate::options::{Confidence, Engine, lower_case_extension, one_of};
 use crate::output::{Detail, Format, Review, Rows};
@@ -100,6 +101,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     input.keep_markup |= words;
     let mut options = input.options();
     (options.keep, options.keep_all) = (keep, keep_all);
+    let router = engine.router()?;
     let detail = Detail {
         offsets,
         names_files: input.files.len() > 1,
@@ -108,10 +110,10 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         bom,
         rows,
         given: !aspect.is_empty(),
+        language: router.is_automatic(),
     };
-    let model = engine.load()?;
     ensure!(
-        rows == Rows::Aspects || model.blob().has_opinions(),
+        rows == Rows::Aspects || router.first().blob().has_opinions(),
         "this model finds no opinions for --rows, only aspects"
     );
 
@@ -128,11 +130,14 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     };
     let cut = AtomicU64::new(0);
     printing.run(
+        &router,
         options,
         check,
         || format.heading(detail, columns.get().map_or(&[], |names| names)),
         |batch| {
-            let reviews = reviews(&model, batch, &aspect, detail, confidence.min_confidence);
+            let reviews = router.share(batch.iter().map(|row| (row, row.1)), |model, rows| {
+                reviews(model, rows, &aspect, detail, confidence.min_confidence)
+            });
             cut.fetch_add(format.count_cut(&reviews), Ordering::Relaxed);
             format.write(&reviews, detail)
         },
@@ -168,26 +173,22 @@ fn format_for(output: Option<&Path>, rows: Rows) -> anyhow::Result<Format> {
 
 fn reviews<'a>(
     model: &'a Model,
-    batch: &'a [Record],
+    batch: Vec<&'a Row>,
     terms: &[String],
     detail: Detail,
     min_confidence: f32,
 ) -> Vec<Review<'a>> {
-    let texts = || batch.iter().map(|record| &*record.text);
+    let texts = || batch.iter().map(|&(record, _)| &*record.text);
     if !detail.explain && !detail.words {
         let answers = match terms {
             [] => model.answer_batch(texts()),
             _ => model.answer_about(texts().map(|text| (text, terms))),
         };
-        let review = |(record, answer): (_, Answer)| {
+        let review = |(row, answer): (_, Answer)| {
             let answer = answer.confident(min_confidence);
-            Review::new(record, &answer.aspects, detail).with_opinions(
-                model,
-                &answer.opinions,
-                detail,
-            )
+            Review::new(row, &answer.aspects, detail).with_opinions(model, &answer.opinions, detail)
         };
-        return batch.iter().zip(answers).map(review).collect();
+        return batch.iter().copied().zip(answers).map(review).collect();
     }
     let blanked: Vec<_> = texts().map(markup::blank).collect();
     let inputs = texts()
@@ -196,16 +197,16 @@ fn reviews<'a>(
             true => Input::Words(text),
             false => Input::Text(blanked),
         });
-    let answers = batch.iter().zip(model.inspect(inputs));
+    let answers = batch.iter().copied().zip(model.inspect(inputs));
     answers
-        .map(|(record, mut found)| {
+        .map(|(row, mut found)| {
             found
                 .aspects
                 .retain(|explained| rounded(explained.aspect.confidence) >= min_confidence);
             found
                 .opinions
                 .retain(|opinion| rounded(opinion.confidence) >= min_confidence);
-            Review::detailed(record, &found, detail).with_opinions(model, &found.opinions, detail)
+            Review::detailed(row, &found, detail).with_opinions(model, &found.opinions, detail)
         })
         .collect()
 }

@@ -21,7 +21,7 @@ pub struct Arguments {
 enum Action {
     /// Check a model, and print its shape and provenance.
     Info {
-        /// small, nano, or a .tagtone file.
+        /// small, nano, multi, or a .tagtone file.
         #[arg(default_value = "small")]
         model: PathBuf,
 
@@ -86,7 +86,7 @@ fn info(model: &Model, format: Summary) -> anyhow::Result<()> {
                 "parameters": blob.parameters(), "weights": weights(blob), "dimensions": blob.dimensions(),
                 "calibration": metadata.calibration, "provenance": metadata.provenance,
                 "kernels": kernels(), "format": blob.version(), "text_rules": blob.text_rules() as u8,
-                "topics": Vec::from_iter(blob.topics().iter()),
+                "topics": Vec::from_iter(blob.topics().iter()), "languages": Vec::from_iter(blob.languages()),
             });
             writeln!(out, "{object}")?;
         }
@@ -116,6 +116,13 @@ fn write_table(out: &mut impl Write, blob: &Blob<'_>) -> io::Result<()> {
     };
     let rows = [
         ("name", metadata.name.into()),
+        (
+            "languages",
+            match blob.contents().languages {
+                "" => "not stated".into(),
+                tags => tags.replace(' ', ", "),
+            },
+        ),
         (
             "format",
             format!(

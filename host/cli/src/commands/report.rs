@@ -61,7 +61,8 @@ pub struct Arguments {
     #[arg(long)]
     bom: bool,
 
-    /// Compare the values of this column, such as products or branches. "file" compares the files.
+    /// Compare the values of this column, such as products or branches. "file" compares the files,
+    /// and "language" the languages.
     #[arg(long, value_name = "COLUMN")]
     by: Option<String>,
 
@@ -150,10 +151,12 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<()> {
         rating: arguments.rating,
         period: arguments.period,
     })?;
-    let model = arguments.engine.load()?;
+    let router = arguments.engine.router()?;
     let criteria = Criteria {
         keep_markup: input.keep_markup,
         min_confidence: arguments.confidence.min_confidence,
+        leaves_out_unread: router.is_automatic(),
+        ..Criteria::default()
     };
 
     let progress = input.progress(true);
@@ -161,7 +164,7 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<()> {
         options,
         progress,
         |_| Ok(()),
-        |batch| analyze(&model, batch, criteria),
+        |batch| analyze(&router, batch, criteria),
         |batch| {
             batch
                 .into_iter()
@@ -199,7 +202,7 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<()> {
             .into_iter()
             .for_each(|note| messages.note(note));
     }
-    messages.finish(&summary, report.not_english(), true);
+    messages.finish(&summary, report.languages(), true);
     Ok(())
 }
 

@@ -4,8 +4,9 @@ use std::io::Write;
 
 use anyhow::ensure;
 use serde_json::json;
-use tagtone_engine::{Input, Model, Supertag, SupertaggedWord};
+use tagtone_engine::{Input, Router, Supertag, SupertaggedWord};
 use tagtone_exports::Record;
+use tagtone_report::Row;
 
 use crate::options::Engine;
 use crate::output::for_terminal;
@@ -42,14 +43,15 @@ pub fn run(
         engine,
     }: Arguments,
 ) -> anyhow::Result<()> {
-    let model = engine.load()?;
+    let router = engine.router()?;
     ensure!(
-        !model.blob().supertags().is_empty(),
+        !router.first().blob().supertags().is_empty(),
         "this model was trained without supertags"
     );
     printing.pipeline.input.keep_markup |= words;
     let options = printing.pipeline.input.options();
     printing.run(
+        &router,
         options,
         |_| Ok(()),
         || Ok(Vec::new()),
@@ -59,7 +61,7 @@ pub fn run(
                 sentences,
                 best,
             }
-            .tag(&model, batch)
+            .tag(&router, batch)
         },
     )
 }
@@ -71,9 +73,10 @@ struct Layout {
 }
 
 impl Layout {
-    fn tag(&self, model: &Model, batch: &[Record]) -> anyhow::Result<Vec<u8>> {
+    fn tag(&self, router: &Router, batch: &[Row]) -> anyhow::Result<Vec<u8>> {
         let mut out = Vec::new();
-        for Record { text, row, .. } in batch {
+        for (Record { text, row, .. }, language) in batch {
+            let model = router.model(*language);
             let input = if self.words {
                 Input::Words(text)
             } else {

@@ -10,6 +10,9 @@ use tagtone_exports::{Delimiter, Encoding, Format, Options, Reader, Sink, Summar
 
 use super::one_of;
 
+/// The name that it goes by.
+pub const STANDARD_INPUT: &str = "standard input";
+
 const FORMATS: &[(&str, Format, &str)] = &[
     ("txt", Format::Txt, "A review a line"),
     (
@@ -175,7 +178,7 @@ pub fn is_standard_input(path: &Path) -> bool {
 /// What messages call a file.
 pub fn name_of(path: &Path) -> String {
     match is_standard_input(path) {
-        true => "standard input".into(),
+        true => STANDARD_INPUT.into(),
         false => path.display().to_string(),
     }
 }

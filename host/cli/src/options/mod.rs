@@ -5,7 +5,7 @@ mod model;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-pub use input::{Input, lower_case_extension, name_of};
+pub use input::{Input, STANDARD_INPUT, lower_case_extension, name_of};
 pub use model::{Confidence, Engine, Threads, load};
 
 /// A parser for one of a library's enums, from each value's name and help. Aliases follow a `|`.

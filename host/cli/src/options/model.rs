@@ -7,14 +7,20 @@ use anyhow::{Context, ensure};
 use clap::builder::PossibleValuesParser;
 
 use super::one_of;
-use crate::{Kernel, Model, Precision, Settings};
+use crate::language::Language;
+use crate::{Kernel, Model, Precision, Router, Settings};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
 pub struct Engine {
-    /// small, nano, or a .tagtone file.
-    #[arg(long, value_name = "NAME|PATH", default_value = "small")]
-    model: PathBuf,
+    /// small, nano, multi, or a .tagtone file [default: small for English, and multi for Spanish,
+    /// French, German, Italian and Portuguese].
+    #[arg(long, value_name = "NAME|PATH")]
+    model: Option<PathBuf>,
+
+    /// The language of every review, such as es or Spanish [default: found for each].
+    #[arg(long, value_name = "NAME")]
+    language: Option<Language>,
 
     /// The instruction set [default: the fastest that this CPU has].
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Kernel::NAMES))]
@@ -26,7 +32,34 @@ pub struct Engine {
 }
 
 impl Engine {
+    /// The one model, for a command that does not choose for each review.
     pub fn load(&self) -> anyhow::Result<Model> {
+        let is_foreign = self
+            .language
+            .is_some_and(|language| language != Language::ENGLISH);
+        if self.model.is_none() && is_foreign {
+            self.router()?;
+        }
+        let built_in = Path::new(if is_foreign { "multi" } else { "small" });
+        let path = self.model.as_deref().unwrap_or(built_in);
+        let model = load(path, self.settings()?)?;
+        ensure!(
+            model.settings().precision == self.precision,
+            "{} is packed as int8, and runs only in int8",
+            path.display()
+        );
+        Ok(model)
+    }
+
+    pub fn router(&self) -> anyhow::Result<Router> {
+        let router = match self.model {
+            Some(_) => self.load()?.into(),
+            None => crate::router(self.settings()?)?,
+        };
+        router.in_language(self.language).context("--language")
+    }
+
+    fn settings(&self) -> anyhow::Result<Settings> {
         let mut settings = Settings::default();
         settings.precision = self.precision;
         if let Some(name) = &self.kernel {
@@ -38,13 +71,7 @@ impl Engine {
                 )
             })?;
         }
-        let model = load(&self.model, settings)?;
-        ensure!(
-            model.settings().precision == self.precision,
-            "{} is packed as int8, and runs only in int8",
-            self.model.display()
-        );
-        Ok(model)
+        Ok(settings)
     }
 }
 

@@ -26,6 +26,15 @@ pub fn heading(detail: Detail, kept: &[String]) -> anyhow::Result<Vec<u8>> {
     ours.extend(["row", "text"]);
     ours.extend(detail.words.then_some("labels"));
     ours.extend(answer_columns(detail));
+    // It stands last, so that every other column keeps its place and its name.
+    let is_taken = kept
+        .iter()
+        .any(|name| name.eq_ignore_ascii_case("language"));
+    let language = if is_taken {
+        "found language"
+    } else {
+        "language"
+    };
     let kept =
         kept.iter().map(
             |name| match ours.iter().any(|our| our.eq_ignore_ascii_case(name)) {
@@ -35,7 +44,12 @@ pub fn heading(detail: Detail, kept: &[String]) -> anyhow::Result<Vec<u8>> {
         );
     let mut table =
         csv::Writer::from_writer(Vec::from(if detail.bom { BYTE_ORDER_MARK } else { &[] }));
-    table.write_record(ours.iter().map(|&name| name.into()).chain(kept))?;
+    table.write_record(
+        ours.iter()
+            .map(|&name| name.into())
+            .chain(kept)
+            .chain(detail.language.then(|| language.into())),
+    )?;
     Ok(table.into_inner()?)
 }
 
@@ -65,6 +79,7 @@ pub fn write(reviews: &[Review<'_>], detail: Detail, out: impl Write) -> anyhow:
             .values
             .iter()
             .map(|value| for_cell(&cell_text(value)))
+            .chain(detail.language.then(|| review.language.into()))
             .collect();
 
         let mut answers: Vec<_> = match detail.rows {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
+use tagtone_engine::language::Language;
 use tagtone_exports::cell_text;
 
 use super::review::{Reasons, Term, Verdict};
@@ -16,6 +17,9 @@ pub fn write(review: &Review<'_>, detail: Detail, out: &mut impl Write) -> io::R
         write!(out, "{}:", for_terminal(file))?;
     }
     writeln!(out, "{}: {}", review.row, for_terminal(review.text))?;
+    if review.language != Language::ENGLISH {
+        writeln!(out, "   [{}]", review.language.name())?;
+    }
     for (name, value) in review.columns.names.iter().zip(review.columns.values) {
         writeln!(
             out,

@@ -2,9 +2,11 @@
 
 use serde::{Serialize, Serializer};
 use serde_json::Value;
+use tagtone_engine::language::Language;
 use tagtone_engine::offsets::{Cursor, Unit};
 use tagtone_engine::{Aspect, Inspection, Model, Opinion, rounded};
 use tagtone_exports::Record;
+use tagtone_report::Row;
 
 /// What to present, and how.
 #[derive(Clone, Copy)]
@@ -17,6 +19,8 @@ pub struct Detail {
     pub rows: Rows,
     /// Whether the user named the aspects.
     pub given: bool,
+    /// Whether CSV has a column for the language: only if that chose the model.
+    pub language: bool,
 }
 
 /// What each row of CSV holds.
@@ -34,6 +38,7 @@ pub struct Review<'a> {
     pub(super) file: Option<&'a str>,
     pub(super) row: usize,
     pub(super) text: &'a str,
+    pub(super) language: Language,
     pub(super) aspects: Vec<Term<'a>>,
     /// An empty list would say that a model which cannot find any had found none.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -115,7 +120,7 @@ pub(super) struct Words<'a> {
 }
 
 impl<'a> Review<'a> {
-    pub fn new(record: &'a Record, aspects: &[Aspect], detail: Detail) -> Self {
+    pub fn new((record, language): &'a Row, aspects: &[Aspect], detail: Detail) -> Self {
         let Record {
             file,
             row,
@@ -142,6 +147,7 @@ impl<'a> Review<'a> {
             file: detail.names_files.then_some(file),
             row: *row,
             text,
+            language: *language,
             aspects,
             opinions: None,
             words: None,
@@ -167,13 +173,13 @@ impl<'a> Review<'a> {
         self
     }
 
-    pub fn detailed(record: &'a Record, found: &Inspection<'a>, detail: Detail) -> Self {
+    pub fn detailed(row: &'a Row, found: &Inspection<'a>, detail: Detail) -> Self {
         let aspects: Vec<_> = found
             .aspects
             .iter()
             .map(|explained| explained.aspect)
             .collect();
-        let mut review = Self::new(record, &aspects, detail);
+        let mut review = Self::new(row, &aspects, detail);
         let mut cursor = Cursor::new(review.text, detail.offsets);
         for (term, explained) in review.aspects.iter_mut().zip(&found.aspects) {
             let attends = explained.attends.iter().map(|attended| {
@@ -194,7 +200,7 @@ impl<'a> Review<'a> {
         let words = || found.words.iter();
         review.words = detail.words.then(|| Words {
             words: words()
-                .map(|word| &record.text[word.range.clone()])
+                .map(|word| &review.text[word.range.clone()])
                 .collect(),
             labels: words().map(|word| word.label).collect(),
             supertags: detail

@@ -124,7 +124,7 @@ impl Selection {
         let mut roles = [None; 3];
         for (role, (option, name)) in roles.iter_mut().zip(options.roles()) {
             let found = name.map(|name| find(columns, name, option)).transpose();
-            let is_optional = option == "--by" && options.groups_by_file();
+            let is_optional = option == "--by" && options.groups_without_column();
             *role = found.or_else(|error| if is_optional { Ok(None) } else { Err(error) })?;
         }
         let kept = match options.keep_all {

@@ -176,6 +176,9 @@ impl Splitter {
         };
         let mut row = Row::new(line.number, Vec::new());
         let (place, mut size, mut fewest_separators) = (Place(row.line), 0, usize::MAX);
+        // Where a row starts with a date or a number, so does the next.
+        let starts_with_digit = |line: &Line| line.bytes.first().is_some_and(u8::is_ascii_digit);
+        let (is_numbered, mut starts_alike) = (starts_with_digit(&line), true);
         loop {
             size += line.bytes.len();
             limits::check_record(size)
@@ -185,10 +188,12 @@ impl Splitter {
             let has_ended = self.feed(&line.bytes, &mut row).context(place)?;
             if (!has_ended || line.number > row.line) && !line.is_blank() {
                 fewest_separators = fewest_separators.min(self.separators(&line.bytes));
+                starts_alike &= !is_numbered || starts_with_digit(&line);
             }
             if has_ended {
                 // The lines of a sound row share its separators, and none has them all.
                 row.may_hold_rows = line.number > row.line
+                    && starts_alike
                     && row.cells.len() > 1
                     && fewest_separators >= row.cells.len() - 1;
                 return Ok(Some(row));

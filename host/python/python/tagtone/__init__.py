@@ -15,7 +15,7 @@ from itertools import islice, repeat
 from numbers import Number
 from typing import Literal, NamedTuple
 
-from ._native import Engine, __version__, clean
+from ._native import FIRST_ROWS, Engine, __version__, clean, usual_language
 from ._report import AnyPath, Frame, Report, Rules, review_sources, rule_source
 
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
     "analyze",
     "analyze_batch",
     "clean",
+    "languages",
     "opinions",
     "opinions_batch",
     "polarity",
@@ -45,7 +46,8 @@ _POLARITIES: tuple[Polarity, ...] = ("positive", "negative", "neutral")
 # Texts are copied to the engine this many at a time.
 _CHUNK = 8192
 
-_State = tuple[str | bytes, Precision]
+# The language is left out if there is none, as it was before there could be one.
+_State = tuple[str | bytes | None, Precision] | tuple[str | bytes | None, Precision, str]
 
 
 class Aspect(NamedTuple):
@@ -83,20 +85,29 @@ class Opinion:
 class Model:
     """A built-in model by its name, or a `.tagtone` file. Any number of threads can share one.
 
+    With no name, each review goes to the built-in model for its language. `language`, such as "es",
+    says that all are in that one.
+
     A pickled model holds its file's weights, and runs on the fastest kernel of the machine that
     unpickles it.
     """
 
     def __init__(
-        self, model: str | os.PathLike[str] = "small", *, precision: Precision = "int8", kernel: str | None = None
+        self,
+        model: str | os.PathLike[str] | None = None,
+        *,
+        precision: Precision = "int8",
+        kernel: str | None = None,
+        language: str | None = None,
     ) -> None:
-        self._engine = Engine.load(model, precision, kernel)
-        self._source = os.fspath(model)
+        self._engine = Engine.load(model, precision, kernel, language)
+        self._source = None if model is None else os.fspath(model)
         self._precision = precision
+        self._language = language
 
     @property
     def name(self) -> str:
-        """The name that the model was given in training."""
+        """The name that the model was given in training. Of the built-in pair, it is the English one's."""
         return self._engine.name
 
     @property
@@ -122,8 +133,8 @@ class Model:
         """
         _check(min_confidence, threads)
         answers: list[list[Aspect]] = []
-        for chunk in _chunks(texts):
-            for text, found in zip(chunk, self._engine.analyze(_readable(chunk), threads), strict=True):
+        for chunk, usual in _chunks_with_language(texts):
+            for text, found in zip(chunk, self._engine.analyze(_readable(chunk), usual, threads), strict=True):
                 aspects = (_aspect(text, *fields) for fields in found)
                 answers.append([aspect for aspect in aspects if aspect.confidence >= min_confidence])
         return answers
@@ -139,8 +150,8 @@ class Model:
         _check(min_confidence, threads)
         answers: list[list[Opinion]] = []
         topics = self.topics
-        for chunk in _chunks(texts):
-            for text, found in zip(chunk, self._engine.opinions(_readable(chunk), threads), strict=True):
+        for chunk, usual in _chunks_with_language(texts):
+            for text, found in zip(chunk, self._engine.opinions(_readable(chunk), usual, threads), strict=True):
                 made = (
                     Opinion(*_aspect(text, *words), topics[topic], _target(text, about))
                     for words, topic, about in found
@@ -163,30 +174,38 @@ class Model:
         _check(0.0, threads)
         terms = repeat(aspects) if isinstance(aspects, str) else (term for chunk in _chunks(aspects) for term in chunk)
         answers: list[Aspect | None] = []
-        for chunk in _chunks(texts):
+        for chunk, usual in _chunks_with_language(texts):
             asked = list(islice(terms, len(chunk)))
             if len(asked) < len(chunk):
                 raise ValueError("there are fewer aspects than texts")
             questions = list(zip(_readable(chunk), _readable(asked), strict=True))
-            for text, found in zip(chunk, self._engine.mentions(questions, threads), strict=True):
+            for text, found in zip(chunk, self._engine.mentions(questions, usual, threads), strict=True):
                 answers.append(_aspect(text, *found[0]) if found else None)
         if not isinstance(aspects, str) and next(terms, None) is not None:
             raise ValueError("there are more aspects than texts")
         return answers
 
+    def languages(self, texts: Iterable[str | float | None]) -> list[str]:
+        """The tag of each review's language, such as "es". One too short to tell takes that of most others."""
+        chunks = _chunks_with_language(texts)
+        return [tag for chunk, usual in chunks for tag in self._engine.languages(_readable(chunk), usual)]
+
     def __getstate__(self) -> _State:
-        return self._engine.own_bytes() or self._source, self._precision
+        source = self._engine.own_bytes() or self._source
+        return (source, self._precision) if self._language is None else (source, self._precision, self._language)
 
     def __setstate__(self, state: _State) -> None:
-        source, self._precision = state
+        source, self._precision = state[:2]
+        self._language = state[2] if len(state) == 3 else None
         if isinstance(source, bytes):
-            self._engine = Engine.from_bytes(source, self._precision, None)
+            self._engine = Engine.from_bytes(source, self._precision, self._language)
         else:
-            self._engine = Engine.load(source, self._precision, None)
-        self._source = source if isinstance(source, str) else self.name
+            self._engine = Engine.load(source, self._precision, None, self._language)
+        self._source = self.name if isinstance(source, bytes) else source
 
     def __repr__(self) -> str:
-        return f"Model({self._source!r}, precision={self._precision!r}, kernel={self.kernel!r})"
+        language = "" if self._language is None else f", language={self._language!r}"
+        return f"Model({self._source!r}, precision={self._precision!r}, kernel={self.kernel!r}{language})"
 
 
 def _check(min_confidence: float, threads: int | None) -> None:
@@ -202,6 +221,13 @@ def _chunks(texts: Iterable[object]) -> Iterator[list[str]]:
     remaining = enumerate(texts)
     while chunk := [_as_text(value, index) for index, value in islice(remaining, _CHUNK)]:
         yield chunk
+
+
+def _chunks_with_language(texts: Iterable[object]) -> Iterator[tuple[list[str], str]]:
+    usual = None
+    for chunk in _chunks(texts):
+        usual = usual or usual_language(_readable(chunk[:FIRST_ROWS]))
+        yield chunk, usual
 
 
 def _readable(texts: list[str]) -> list[str]:
@@ -267,6 +293,11 @@ def polarity_batch(
     return _default().polarity_batch(texts, aspects, threads=threads)
 
 
+def languages(texts: Iterable[str | float | None]) -> list[str]:
+    """`Model.languages` with the default model."""
+    return _default().languages(texts)
+
+
 def report(
     reviews: AnyPath | Iterable[AnyPath] | Frame,
     *,
@@ -284,6 +315,7 @@ def report(
     skip_errors: bool = False,
     min_confidence: float = 0.0,
     model: Model | AnyPath | None = None,
+    language: str | None = None,
     threads: int | None = None,
 ) -> Report:
     """The report on a file of reviews, several files, or a pandas or Polars DataFrame.
@@ -312,7 +344,9 @@ def report(
         "threads": threads,
     }
     if not isinstance(model, Model):
-        model = _default() if model is None else Model(model)
+        model = _default() if model is None and language is None else Model(model, language=language)
+    elif language is not None:
+        raise ValueError("give the language to the Model, as Model(..., language=...)")
     (html, figures, aspects_csv, findings_csv, text), told = model._engine.report(request)
     for message in told:
         warnings.warn(message, stacklevel=2)

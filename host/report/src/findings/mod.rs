@@ -8,6 +8,7 @@ mod grouping;
 mod naming;
 mod phrases;
 mod quotes;
+mod tongue;
 mod wording;
 
 use std::cmp::Reverse;
@@ -21,8 +22,9 @@ use crate::texts::Texts;
 pub use doubt::least_confidences;
 use evidence::Evidence;
 use grouping::{Group, Nearness, Use};
-pub use phrases::{PhraseRegister, Phrases, meaning_of};
+pub use phrases::{Phrase, PhraseRegister, Phrases, meaning_of};
 pub use quotes::{QUOTES, Quote};
+pub use tongue::Tongue;
 
 /// Of each polarity.
 pub const MOST_FINDINGS: usize = 150;

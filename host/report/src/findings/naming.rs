@@ -40,7 +40,11 @@ pub fn name(
         let own = sample.member((phrase, 1));
         let doubts =
             if is_joined { 1.0 } else { 0.7 } * if is_stray(&own, &sample) { 0.4 } else { 1.0 };
-        names.push((score * doubts * fitness(&wording), own, wording));
+        names.push((
+            score * doubts * fitness(&wording, evidence.phrases.items[phrase].tongue),
+            own,
+            wording,
+        ));
     }
     names.sort_by(|left, right| right.0.total_cmp(&left.0));
     let has_opinions = !evidence.phrases.topics.is_empty();
@@ -147,7 +151,10 @@ fn name_for_many(
 ) -> anyhow::Result<String> {
     let words = written(said.phrase, evidence, |opinion| Some(opinion.words))?;
     let things = things(sample, centre, evidence)?.join(", ");
-    Ok(format!("{} ({things}, …)", tidied(&words)))
+    Ok(format!(
+        "{} ({things}, …)",
+        tidied(&words, evidence.phrases.items[said.phrase].tongue)
+    ))
 }
 
 /// The few aspects that cover most of those named, each both common and central.
@@ -180,8 +187,11 @@ fn things(sample: &Sample, centre: &Meaning, evidence: &Evidence) -> anyhow::Res
             !other.has_thing_of(best) && !words.any(|word| stems.contains(&stem(word)))
         });
         let thing = written(best.phrase, evidence, |opinion| opinion.aspect)?;
-        let thing = tidied(evidence.merges.name(&thing).unwrap_or(&thing));
-        if !things.is_empty() && (before - weight(&left) < WORTH_NAMING * all || is_cut(&thing)) {
+        let tongue = evidence.phrases.items[best.phrase].tongue;
+        let thing = tidied(evidence.merges.name(&thing).unwrap_or(&thing), tongue);
+        if !things.is_empty()
+            && (before - weight(&left) < WORTH_NAMING * all || is_cut(&thing, tongue))
+        {
             break;
         }
         things.push(thing);

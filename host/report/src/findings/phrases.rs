@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use tagtone_meanings::{Meaning, Table, words};
+use tagtone_meanings::{Meaning, Table};
 
 use super::english::{DENIALS, FILLERS, STRESSES, TURNS, VERDICTS, WHOLES};
+use super::tongue::Tongue;
 use crate::analysis::Said;
 use crate::register::{Register, sorted};
 use crate::review::Review;
@@ -35,6 +36,7 @@ pub struct Phrase {
     /// Indices into the terms. Either may be empty.
     pub aspect: u32,
     pub words: u32,
+    pub tongue: Tongue,
     pub is_sure: bool,
     pub finding: Option<u16>,
     pub kind: Option<u8>,
@@ -99,15 +101,15 @@ pub fn stem(word: &str) -> &str {
     &word[..word.floor_char_boundary(STEM)]
 }
 
-fn plain_words(text: &str) -> Box<str> {
-    let mut words = words(text);
+fn plain_words(text: &str, tongue: Tongue) -> Box<str> {
+    let mut words = tongue.words(text);
     words.retain(|word| !FILLERS.contains(&**word) && !STRESSES.contains(&**word));
     words.join(" ").into()
 }
 
 /// What a phrase of the user's means, to compare with [`Phrases::meaning`].
-pub fn meaning_of(text: &str) -> Meaning {
-    let parts = Parts::of(&plain_words(text), &HashSet::new());
+pub fn meaning_of(text: &str, tongue: Tongue) -> Meaning {
+    let parts = Parts::of(&plain_words(text, tongue), &HashSet::new());
     let mut meaning = parts.telling.unwrap_or(Meaning::NONE);
     meaning.add(&parts.slight, 1.0);
     meaning.unit()
@@ -123,19 +125,26 @@ fn is_model_name(aspect: &str, after: &str) -> bool {
 }
 
 impl PhraseRegister {
-    pub fn index(&mut self, text: &str, is_sure: bool, said: Said, merges: &mut Merges) -> u32 {
+    pub fn index(
+        &mut self,
+        text: &str,
+        tongue: Tongue,
+        is_sure: bool,
+        said: Said,
+        merges: &mut Merges,
+    ) -> u32 {
         let words = &text[said.words.range()];
         let aspect = said
             .aspect
             .filter(|aspect| !is_model_name(&text[aspect.range()], &text[aspect.range().end..]));
         let (aspect, words) = match (&said.topic, aspect) {
             (None, _) => (merges.resolve(&tidy(words)).0.into(), Box::default()),
-            (_, None) => (Box::default(), plain_words(words)),
+            (_, None) => (Box::default(), plain_words(words, tongue)),
             (_, Some(aspect)) => {
                 let aspect = &text[aspect.range()];
                 (
-                    plain_words(merges.rename(aspect).unwrap_or(aspect)),
-                    plain_words(words),
+                    plain_words(merges.rename(aspect).unwrap_or(aspect), tongue),
+                    plain_words(words, tongue),
                 )
             }
         };
@@ -146,6 +155,7 @@ impl PhraseRegister {
                 .map(|topic| self.topics.entry(topic, || ()).0 as u16),
             aspect: self.terms.entry(aspect, || ()).0,
             words: self.terms.entry(words, || ()).0,
+            tongue,
             is_sure,
             finding: None,
             kind: None,

@@ -1,9 +1,8 @@
 //! An opinion as a heading would word it.
 
-use tagtone_meanings::words;
-
 use super::english::{FILLERS, LOOSE_ENDS, LOOSE_STARTS, STRESSES};
 use super::evidence::Evidence;
+use super::tongue::Tongue;
 use crate::review::{Opinion, Review, Span};
 
 /// An aspect and its words read as one if no more words than this lie between them.
@@ -15,7 +14,10 @@ pub fn wording(
     opinion: &Opinion,
     evidence: &Evidence,
 ) -> anyhow::Result<(String, bool)> {
-    let extent = opinion.extent();
+    let (extent, tongue) = (
+        opinion.extent(),
+        evidence.phrases.items[opinion.phrase as usize].tongue,
+    );
     let text = evidence.texts.part(review.text, extent.0..extent.1)?;
     let part = |span: Span| &text[(span.0 - extent.0) as usize..(span.1 - extent.0) as usize];
     let said = part(opinion.words);
@@ -26,14 +28,17 @@ pub fn wording(
             .merges
             .name(said)
             .filter(|_| evidence.phrases.topics.is_empty());
-        return Ok((renamed.map_or_else(|| tidied(said), String::from), true));
+        return Ok((
+            renamed.map_or_else(|| tidied(said, tongue), String::from),
+            true,
+        ));
     };
     let thing = evidence.merges.name(part(aspect)).unwrap_or(part(aspect));
     let gap = part(Span(
         aspect.1.min(opinion.words.1),
         aspect.0.max(opinion.words.0),
     ));
-    let between = words(gap);
+    let between = tongue.words(gap);
     let is_plain = |word: &String| {
         FILLERS.contains(&**word) || STRESSES.contains(&**word) || LOOSE_ENDS.contains(&**word)
     };
@@ -44,14 +49,14 @@ pub fn wording(
         && !gap.contains(|letter: char| letter.is_ascii_punctuation() && letter != '\'');
     let gap = gap
         .split_whitespace()
-        .filter(|word| is_joined && !is_left_out(&word.to_lowercase()));
+        .filter(|word| is_joined && !tongue.is(&word.to_lowercase(), is_left_out));
     let gap = Vec::from_iter(gap).join(" ");
     let parts = if aspect.0 < opinion.words.0 || !is_joined {
         [thing, &gap, said]
     } else {
         [said, &gap, thing]
     };
-    Ok((tidied(&parts.join(" ")), is_joined))
+    Ok((tidied(&parts.join(" "), tongue), is_joined))
 }
 
 /// A heading has none of these at its start, or between a thing and what is said of it.
@@ -63,12 +68,12 @@ fn is_left_out(word: &str) -> bool {
 }
 
 /// In lower case, without the words that a heading leaves out.
-pub fn tidied(text: &str) -> String {
+pub fn tidied(text: &str, tongue: Tongue) -> String {
     let lower = text.to_lowercase().replace('’', "'");
     let kept = lower
         .split_whitespace()
-        .filter(|word| !STRESSES.contains(word))
-        .skip_while(|word| is_left_out(word));
+        .filter(|word| !tongue.is(word, |word| STRESSES.contains(word)))
+        .skip_while(|word| tongue.is(word, is_left_out));
     match Vec::from_iter(kept).join(" ") {
         name if name.is_empty() => lower.trim().into(),
         name => name,
@@ -76,20 +81,31 @@ pub fn tidied(text: &str) -> String {
 }
 
 /// How well a wording serves as a name, up to 1.
-pub fn fitness(wording: &str) -> f32 {
-    let length = match words(wording).len() {
+pub fn fitness(wording: &str, tongue: Tongue) -> f32 {
+    let length = match tongue.words(wording).len() {
         0 => 0.1,
         1 => 0.6,
         2..=4 => 1.0,
         5 => 0.8,
         _ => 0.5,
     };
-    length * if is_cut(wording) { 0.3 } else { 1.0 }
+    length * if is_cut(wording, tongue) { 0.3 } else { 1.0 }
 }
 
 /// Whether a wording has lost its start or its end.
-pub fn is_cut(wording: &str) -> bool {
-    let words = words(wording);
+pub fn is_cut(wording: &str, tongue: Tongue) -> bool {
+    let words = tongue.words(wording);
+    if tongue == Tongue::Translated {
+        // "Ne marche pas" and "en retard" are whole, though their English would not be.
+        let is_among =
+            |word: Option<&String>, list: &[&str]| word.is_some_and(|word| list.contains(&&**word));
+        return is_among(
+            words.last(),
+            &[
+                "a", "and", "for", "in", "is", "of", "that", "the", "to", "with",
+            ],
+        ) || is_among(words.first(), &["and", "but", "of", "that"]);
+    }
     wording.ends_with(" as much")
         || wording.starts_with("not the ")
         || words

@@ -23,6 +23,7 @@ struct Document<'a> {
     version: u32,
     reviews: u64,
     not_english: u64,
+    languages: Vec<crate::LanguageCount>,
     skipped: u64,
     counted: u64,
     copies: u64,
@@ -75,7 +76,8 @@ pub fn json(report: &Report) -> anyhow::Result<Vec<u8>> {
     let document = Document {
         version: VERSION,
         reviews: input.rows,
-        not_english: input.not_english,
+        not_english: input.languages.unread(),
+        languages: input.languages.ranked(),
         skipped: input.skipped,
         counted: input.counted,
         copies: input.repeats.copies,

@@ -36,7 +36,7 @@ pub struct Arguments {
     #[arg(required = true)]
     files: Vec<PathBuf>,
 
-    /// The model to start from: small, nano or a .tagtone file.
+    /// The model to start from: small, nano, multi or a .tagtone file.
     #[arg(long, default_value = "small")]
     model: PathBuf,
 
@@ -131,10 +131,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn shipped_or_path(model: &Path) -> PathBuf {
+    let models = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../models");
     match model.to_str() {
-        Some(name @ ("small" | "nano")) => {
-            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../models/{name}.tagtone"))
-        }
+        Some(name @ ("small" | "nano")) => models.join(format!("{name}.tagtone")),
+        Some("multi") => models.join("multi/multi.tagtone"),
         _ => model.into(),
     }
 }

@@ -1,6 +1,8 @@
 //! Makes the report's table of meanings: vectors whose sums point as a sentence encoder's do.
 
+pub mod dictionary;
 mod fit;
+mod glossary;
 mod phrases;
 mod sorting;
 

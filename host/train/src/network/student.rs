@@ -26,6 +26,8 @@ pub struct Student {
     pub supertags: Vec<String>,
     /// None if it has no opinion head.
     pub topics: Vec<String>,
+    /// Their tags, with spaces between.
+    pub languages: String,
     pub parameters: Parameters,
 }
 
@@ -85,6 +87,7 @@ impl Student {
                 .expect("it was a vocabulary in the blob"),
             supertags: blob.supertags().iter().map(String::from).collect(),
             topics: blob.topics().iter().map(String::from).collect(),
+            languages: blob.contents().languages.into(),
             parameters,
         })
     }
@@ -110,6 +113,7 @@ impl Student {
         };
         let contents = Contents::new(metadata)
             .with_rules(RULES)
+            .with_languages(&self.languages)
             .with_opinions((!self.topics.is_empty()).then_some(head));
         let mut bytes = vec![0; contents.blob_size()?];
         contents.write(&mut bytes, |tensor| {

@@ -74,6 +74,7 @@ pub fn cut<'a>(
         vocabulary,
         supertags: supertags.into(),
         topics: Vec::new(),
+        languages: String::new(),
         parameters,
     })
 }

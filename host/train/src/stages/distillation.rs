@@ -57,6 +57,10 @@ impl Pipeline {
             before,
             inputs,
         ));
+        let key = match &self.recipe.languages[..] {
+            [] => key,
+            languages => cache::key(&(key, languages)),
+        };
         match &self.recipe.aspects_from {
             None if self.recipe.topics.is_empty() => key,
             blob => cache::key(&(
@@ -140,6 +144,9 @@ impl Pipeline {
                 .with_context(|| format!("[students.{name}]"))?
             }
         };
+        if !self.recipe.languages.is_empty() {
+            student.languages = self.recipe.languages.join(" ");
+        }
         student.set_supertags(inventory.clone());
         tch::manual_seed(self.recipe.seed as i64);
         student.set_topics(self.recipe.topics.clone());

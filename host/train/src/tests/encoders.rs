@@ -79,6 +79,25 @@ fn bert_roberta_and_xlnet_match_their_references() {
 }
 
 #[test]
+fn xlm_roberta_is_read_as_roberta_is() {
+    let (folder, roberta) = (
+        tempfile::tempdir().unwrap(),
+        in_repository("models/recipes/quick/roberta"),
+    );
+    for file in ["tokenizer.json", "model.safetensors"] {
+        std::fs::copy(roberta.join(file), folder.path().join(file)).unwrap();
+    }
+    let config = std::fs::read_to_string(roberta.join("config.json")).unwrap();
+    let renamed = config.replace("\"roberta\"", "\"xlm-roberta\"");
+    assert_ne!(renamed, config);
+    std::fs::write(folder.path().join("config.json"), renamed).unwrap();
+    assert_matches(
+        &load(folder.path().to_str().unwrap(), Head::Parser),
+        &in_repository("host/train/fixtures/roberta.json"),
+    );
+}
+
+#[test]
 #[ignore = "downloads ENCODER, and needs the file REFERENCE from `encoders.py record`"]
 fn a_published_encoder_matches_its_reference() {
     let [encoder, reference] =

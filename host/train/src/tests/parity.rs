@@ -1,7 +1,7 @@
 //! tch gives the stored logits, which a test without libtorch holds `core` to.
 
 use super::{in_repository, stored, toy};
-use crate::data::sentence::Sentence;
+use crate::data::sentence::{RULES, Sentence};
 use crate::hardware::Hardware;
 use crate::network::batch::{Batch, Example};
 use crate::network::head;
@@ -96,13 +96,18 @@ fn core_and_tch_agree_on_the_opinion_head() {
 }
 
 #[test]
-fn a_blob_passes_through_tch_unchanged() {
-    let (student, blob) = stored("format-2/toy.tagtone").unwrap();
+fn a_blob_passes_through_tch_unchanged_but_for_its_text_rules() {
+    let (student, bytes) = stored("format-2/toy.tagtone").unwrap();
+    let blob = Blob::parse(&bytes).unwrap();
+    let contents = blob.contents().with_rules(RULES);
+    let mut expected = vec![0; contents.blob_size().unwrap()];
+    let values = |tensor| blob.tensor(tensor).iter().map(|half| half.to_f32());
+    contents.write(&mut expected, values).unwrap();
     assert!(
         student
             .to_blob("toy", "random weights", Calibrations::IDENTITY)
             .unwrap()
-            == blob
+            == expected
     );
 }
 

@@ -30,7 +30,7 @@ test("a report tells what it read and skipped", () => {
   assert.throws(() => model.report(file, { rating: "stars" }), /^Error: a\.csv:3: "many" is not a rating/);
   const report = model.report(file, { rating: "stars", skipErrors: true });
   assert.equal(report.reviews, 2);
-  assert.deepEqual(report.otherLanguages, [{ language: "German", reviews: 1 }]);
+  assert.deepEqual(report.otherLanguages, [{ language: "German", tag: "de", reviews: 1 }]);
   assert.match(report.warnings[0], /^skipped a\.csv:3/);
   assert.match(report.aspectsCsv, /^pizza,1,1,0/m);
   assert.match(report.html, /^<!doctype html>/);

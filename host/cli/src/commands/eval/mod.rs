@@ -40,12 +40,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let model = arguments.engine.load()?;
+    let router = arguments.engine.router()?;
+    let model = router.first();
     let mut out = io::stdout();
     for path in &arguments.gold {
         let file = path.display().to_string();
         let gold = tagtone_corpus::read(path)?;
-        let scores = Scores::of(&model, gold, arguments.threads.count())?;
+        let scores = Scores::of(&router, gold, arguments.threads.count())?;
         ensure!(
             scores.aspects.is_some() || model.blob().has_opinions(),
             "{file} labels only opinions, and this model finds only aspects"

@@ -5,7 +5,7 @@ use std::io;
 use std::num::NonZero;
 
 use tagtone_corpus::{Labelled, LabelledOpinion, OpinionScore, Score, Span};
-use tagtone_engine::{Answer, Aspect, Model, Opinion, markup, threads};
+use tagtone_engine::{Answer, Aspect, Model, Opinion, Router, markup, threads, usual_language};
 
 pub struct Scores {
     pub texts: usize,
@@ -17,13 +17,18 @@ pub struct Scores {
 
 impl Scores {
     pub fn of(
-        model: &Model,
+        router: &Router,
         mut gold: Vec<Labelled>,
         threads: Option<NonZero<usize>>,
     ) -> io::Result<Self> {
         gold.iter_mut().for_each(clean);
         let bytes = |record: &Labelled| record.text.len();
-        let work = |batch: &[Labelled]| answers(model, batch);
+        let usual = usual_language(gold.iter().map(|record| &*record.text));
+        let work = |batch: &[Labelled]| {
+            let routed =
+                (batch.iter()).map(|record| (record, router.language(&record.text, usual)));
+            router.share(routed, answers)
+        };
         let answers = threads::map(threads, &gold, bytes, work, || io::Result::Ok(()))?;
 
         let mut scores = Self {
@@ -32,15 +37,13 @@ impl Scores {
             given: Confusion::default(),
             opinions: OpinionScore::default(),
         };
-        let named = |opinion: &Opinion| LabelledOpinion::answered(opinion, model.topic(opinion));
-        for (record, (found, given)) in gold.iter().zip(answers) {
+        for (record, (found, opinions, given)) in gold.iter().zip(answers) {
             if !record.lacks_aspects {
-                let spans = Vec::from_iter(found.aspects.into_iter().map(Span::from));
+                let spans = Vec::from_iter(found.into_iter().map(Span::from));
                 let score = scores.aspects.get_or_insert_default();
                 score.add(&record.spans, &spans);
                 scores.given.add(&record.spans, &given.aspects);
             }
-            let opinions = Vec::from_iter(found.opinions.iter().map(named));
             scores.opinions.add(record, &opinions);
         }
         Ok(scores)
@@ -48,13 +51,24 @@ impl Scores {
 }
 
 /// What the model finds in each text, and its verdicts on the labelled aspects.
-fn answers(model: &Model, batch: &[Labelled]) -> Vec<(Answer, Answer)> {
+fn answers(
+    model: &Model,
+    batch: Vec<&Labelled>,
+) -> Vec<(Vec<Aspect>, Vec<LabelledOpinion>, Answer)> {
     let found = model.answer_batch(batch.iter().map(|record| &*record.text));
     let ranges = |record: &Labelled| Vec::from_iter(record.spans.iter().map(Span::range));
-    let ranges = Vec::from_iter(batch.iter().map(ranges));
+    let ranges = Vec::from_iter(batch.iter().copied().map(ranges));
     let asked = batch.iter().zip(&ranges);
     let given = model.answer_about_spans(asked.map(|(record, ranges)| (&*record.text, &**ranges)));
-    found.into_iter().zip(given).collect()
+    let named = |opinion: &Opinion| LabelledOpinion::answered(opinion, model.topic(opinion));
+    let parts = |(found, given): (Answer, _)| {
+        (
+            found.aspects,
+            found.opinions.iter().map(named).collect(),
+            given,
+        )
+    };
+    found.into_iter().zip(given).map(parts).collect()
 }
 
 /// Takes the markup out of a text, and moves its labels along.
