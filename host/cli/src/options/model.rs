@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use clap::builder::PossibleValuesParser;
+use tagtone_engine::Error;
+use tagtone_models::MULTI_LANGUAGES;
 
 use super::one_of;
 use crate::language::Language;
@@ -34,15 +36,14 @@ pub struct Engine {
 impl Engine {
     /// The one model, for a command that does not choose for each review.
     pub fn load(&self) -> anyhow::Result<Model> {
-        let is_foreign = self
-            .language
-            .is_some_and(|language| language != Language::ENGLISH);
-        if self.model.is_none() && is_foreign {
-            self.router()?;
-        }
-        let built_in = Path::new(if is_foreign { "multi" } else { "small" });
-        let path = self.model.as_deref().unwrap_or(built_in);
-        let model = load(path, self.settings()?)?;
+        let settings = self.settings()?;
+        let path = match (&self.model, self.language.unwrap_or(Language::ENGLISH)) {
+            (Some(path), _) => path,
+            (None, language) if language == Language::ENGLISH => Path::new("small"),
+            (None, language) if MULTI_LANGUAGES.contains(&language.tag()) => Path::new("multi"),
+            (None, language) => return Err(Error::Language(language.name())).context("--language"),
+        };
+        let model = load(path, settings)?;
         ensure!(
             model.settings().precision == self.precision,
             "{} is packed as int8, and runs only in int8",
