@@ -30,9 +30,15 @@ pub(crate) const ROUNDER: f32 = 12_582_912.0;
 /// The size of one int8 step, and its inverse, for numbers up to `largest`.
 #[inline(always)]
 pub(crate) fn step(largest: f32) -> (f32, f32) {
+    step_within(largest, 127.0)
+}
+
+/// The same for any number of steps.
+#[inline(always)]
+pub(crate) fn step_within(largest: f32, steps: f32) -> (f32, f32) {
     // A row of zeros must not divide by zero.
     let largest = largest.max(1e-12);
-    (largest * (1.0 / 127.0), 127.0 / largest)
+    (largest * (1.0 / steps), steps / largest)
 }
 
 /// How the int8 step of one output's weights is chosen.

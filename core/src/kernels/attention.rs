@@ -8,6 +8,7 @@ use core::ops::Range;
 
 use super::float::{Strided, weighted_sums};
 use super::lines;
+use super::pairs::{self, Steps, add_product, as_floats};
 use super::simd::{LANES, Line, Simd, Task, exp, unrolled};
 use crate::numbers::Half;
 
@@ -37,11 +38,29 @@ impl Attend<'_> {
     }
 }
 
+/// Attention in sixteen bits, to keys and values that [`RoundToPairs`](super::RoundToPairs) has left.
+pub(crate) struct InPairs<'a>(pub(crate) Attend<'a>);
+
 impl Task for Attend<'_> {
     #[inline(always)]
-    fn run<S: Simd>(mut self, simd: S) {
+    fn run<S: Simd>(self, simd: S) {
+        self.attend::<S, false>(simd);
+    }
+}
+
+impl Task for InPairs<'_> {
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        self.0.attend::<S, true>(simd);
+    }
+}
+
+impl Attend<'_> {
+    #[inline(always)]
+    fn attend<S: Simd, const PAIRS: bool>(mut self, simd: S) {
         let stride = lines(self.columns);
         let head_size = self.columns / self.slopes.len();
+        let numbers_a_lane = if PAIRS { 2 } else { 1 };
         let scale = if self.scaled {
             1.0 / simd.sqrt(head_size as f32)
         } else {
@@ -49,10 +68,17 @@ impl Task for Attend<'_> {
         };
         let keys = Strided::new(self.keys, self.columns);
         let (columns, scores) = self.spare.split_at_mut(stride * LANES);
+        let columns = &mut columns[..stride / numbers_a_lane * LANES];
         let scores = &mut scores[..keys.rows];
 
         for (group, queries) in self.queries.chunks_mut(stride * LANES).enumerate() {
-            rows_to_columns(simd, queries, columns);
+            let mut scale = simd.splat(scale);
+            if PAIRS {
+                let steps = pairs::round_queries(simd, queries, stride, head_size);
+                let key_step = Steps::of(self.keys, stride).key;
+                scale = simd.mul(simd.mul(scale, simd.load(&steps)), simd.splat(key_step));
+            }
+            rows_to_columns(simd, queries, stride, columns);
             let mut positions = [0.0; LANES];
             for (lane, &position) in positions
                 .iter_mut()
@@ -61,47 +87,51 @@ impl Task for Attend<'_> {
                 *lane = position.into();
             }
             let positions = simd.load(&positions);
-            let mut inverse_totals = [0.0; LANES];
             for (index, slope) in self.slopes.iter().enumerate() {
                 let start = index * head_size;
-                let mut head = Head {
+                let mut head = Head::<S, PAIRS> {
                     simd,
-                    columns: &columns[start..][..head_size],
+                    columns: &columns[start / numbers_a_lane..][..head_size / numbers_a_lane],
                     keys: Strided {
-                        values: &keys.values[start..],
+                        values: &keys.values[start / numbers_a_lane..],
                         ..keys
                     },
                     scores,
                     positions,
-                    scale: simd.splat(scale),
+                    scale,
                     penalty: simd.splat(-slope.to_f32()),
                 };
-                inverse_totals = simd.store(head.attend());
-                let mut sum = WeighedValues {
+                let mut factors = simd.store(head.attend());
+
+                if let Some((weights, weights_stride)) = &mut self.weights {
+                    for lane in 0..queries.len() / stride {
+                        let row = &mut weights[(group * LANES + lane) * *weights_stride..];
+                        for (weight, score) in row.iter_mut().zip(&*scores) {
+                            *weight = score[lane] * factors[lane];
+                        }
+                    }
+                }
+
+                if PAIRS {
+                    let step = pairs::round_weights(simd, scores, &factors);
+                    factors = [step * Steps::of(self.keys, stride).value; LANES];
+                }
+                let mut sum = WeighedValues::<PAIRS> {
                     values: self.values,
                     stride,
                     columns: start..start + head_size,
-                    scores,
-                    inverse_totals: &inverse_totals,
+                    scores: &scores[..keys.rows.div_ceil(numbers_a_lane)],
+                    factors: &factors,
                     out: queries,
                 };
                 sum.write(simd);
-            }
-
-            if let Some((weights, weights_stride)) = &mut self.weights {
-                for lane in 0..queries.len() / stride {
-                    let row = &mut weights[(group * LANES + lane) * *weights_stride..];
-                    for (weight, score) in row.iter_mut().zip(&*scores) {
-                        *weight = score[lane] * inverse_totals[lane];
-                    }
-                }
             }
         }
     }
 }
 
 /// One head's work for sixteen queries.
-struct Head<'a, S: Simd> {
+struct Head<'a, S: Simd, const PAIRS: bool> {
     simd: S,
     /// The queries: a line for each column.
     columns: &'a [Line],
@@ -113,7 +143,7 @@ struct Head<'a, S: Simd> {
     penalty: S::Floats,
 }
 
-impl<S: Simd> Head<'_, S> {
+impl<S: Simd, const PAIRS: bool> Head<'_, S, PAIRS> {
     /// Leaves the softmax's numerators in `scores`, and gives the inverses of their sums.
     #[inline(always)]
     fn attend(&mut self) -> S::Floats {
@@ -140,7 +170,7 @@ impl<S: Simd> Head<'_, S> {
     #[inline(always)]
     fn score<const N: usize>(&mut self, first: usize, largest: &mut S::Floats) -> usize {
         let simd = self.simd;
-        let products = weighted_sums::<S, N>(simd, self.keys, first, self.columns);
+        let products = weighted_sums::<S, N, PAIRS>(simd, self.keys, first, self.columns);
         let offsets = simd.sub(self.positions, simd.splat(first as f32));
         unrolled!(index in ..N => {
             if let Some(target) = self.scores.get_mut(first + index) {
@@ -156,18 +186,19 @@ impl<S: Simd> Head<'_, S> {
 }
 
 /// One head's share of the attended values, for up to sixteen queries.
-struct WeighedValues<'a> {
+struct WeighedValues<'a, const PAIRS: bool> {
     values: &'a [Line],
     /// Of `values` and `out`.
     stride: usize,
     columns: Range<usize>,
-    /// A line for each key.
+    /// A line for each row of `values`.
     scores: &'a [Line],
-    inverse_totals: &'a Line,
+    /// What each query's sum is multiplied by.
+    factors: &'a Line,
     out: &'a mut [Line],
 }
 
-impl WeighedValues<'_> {
+impl<const PAIRS: bool> WeighedValues<'_, PAIRS> {
     #[inline(always)]
     fn write<S: Simd>(&mut self, simd: S) {
         let mut line = self.columns.start / LANES;
@@ -212,21 +243,20 @@ impl WeighedValues<'_> {
                 &score[first_query..][..QUERIES],
             );
             unrolled!(query in ..QUERIES => {
-                let weight = simd.splat(weights[query]);
                 unrolled!(line in ..LINES => {
                     let value = simd.load(&values[line]);
-                    sums[query][line] = simd.mul_add(value, weight, sums[query][line]);
+                    sums[query][line] = add_product::<S, PAIRS>(simd, weights[query], value, sums[query][line]);
                 });
             });
         }
 
         // A call between the loop and the last use of a sum would move them all out of registers.
         let mut results = [[[0.0; LANES]; LINES]; QUERIES];
-        let inverses = &self.inverse_totals[first_query..][..QUERIES];
+        let factors = &self.factors[first_query..][..QUERIES];
         unrolled!(query in ..QUERIES => {
             unrolled!(line in ..LINES => {
-                let result = simd.mul(sums[query][line], simd.splat(inverses[query]));
-                results[query][line] = simd.store(result);
+                let sum = as_floats::<S, PAIRS>(simd, sums[query][line]);
+                results[query][line] = simd.store(simd.mul(sum, simd.splat(factors[query])));
             });
         });
 
@@ -257,14 +287,13 @@ fn copy_lanes(from: &[Line], lanes: Range<usize>, to: &mut [Line]) {
     to.as_flattened_mut()[lanes.clone()].copy_from_slice(&from.as_flattened()[lanes]);
 }
 
-/// Transposes one to sixteen rows. The last row fills the lanes that have none.
+/// Transposes the start of one to sixteen rows. The last row fills the lanes that have none.
 #[inline(always)]
-fn rows_to_columns<S: Simd>(simd: S, rows: &[Line], columns: &mut [Line]) {
+fn rows_to_columns<S: Simd>(simd: S, rows: &[Line], stride: usize, columns: &mut [Line]) {
     let squares = columns.as_chunks_mut::<LANES>().0;
-    let stride = squares.len();
     let mut cut = [&rows[..0]; LANES];
     for (index, row) in cut.iter_mut().enumerate() {
-        *row = &rows[(index * stride).min(rows.len() - stride)..][..stride];
+        *row = &rows[(index * stride).min(rows.len() - stride)..][..squares.len()];
     }
     for (line, target) in squares.iter_mut().enumerate() {
         let mut square = [simd.splat(0.0); LANES];

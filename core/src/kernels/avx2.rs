@@ -7,11 +7,11 @@ use core::arch::x86_64::*;
 use bytemuck::must_cast;
 
 use super::registers::{intrinsics, loads_and_stores};
-use super::simd::{LANES, Line, Quad, Simd, Task, Unsigned};
+use super::simd::{Kept, LANES, Line, Quad, Simd, Task, Unsigned};
 use super::{Form, Instructions, Operands, x86};
 use crate::numbers::Half;
 
-cpufeatures::new!(cpu, "avx2", "fma", "f16c");
+cpufeatures::new!(cpu, "popcnt", "avx2", "fma", "f16c");
 cpufeatures::new!(vnni, "avxvnni");
 
 /// Only `detect` makes one.
@@ -24,7 +24,7 @@ impl Instructions for Avx2<false> {
     }
 
     fn run(self, task: impl Task) {
-        #[target_feature(enable = "avx2,fma,f16c")]
+        #[target_feature(enable = "popcnt,avx2,fma,f16c")]
         fn enabled(simd: Avx2<false>, task: impl Task) {
             task.run(simd);
         }
@@ -43,7 +43,7 @@ impl Instructions for Avx2<true> {
     }
 
     fn run(self, task: impl Task) {
-        #[target_feature(enable = "avx2,fma,f16c,avxvnni")]
+        #[target_feature(enable = "popcnt,avx2,fma,f16c,avxvnni")]
         fn enabled(simd: Avx2<true>, task: impl Task) {
             task.run(simd);
         }
@@ -58,6 +58,20 @@ impl Instructions for Avx2<true> {
 
 type Floats = [__m256; 2];
 type Integers = [__m256i; 2];
+
+/// For each byte, the places of its set bits, lowest first.
+static SET_BITS: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        let (byte, bit) = (index / 8, index % 8);
+        if byte >> bit & 1 == 1 {
+            table[byte][(byte % (1 << bit)).count_ones() as usize] = bit as u8;
+        }
+        index += 1;
+    }
+    table
+};
 
 /// Applies an intrinsic to the low registers of its arguments, then to the high ones.
 macro_rules! both {
@@ -117,6 +131,47 @@ impl<const VNNI: bool> Simd for Avx2<VNNI> {
             let [first, second]: [__m128i; 2] = must_cast(_mm256_packs_epi32(low, high));
             // Packing works within each half of a register, which swaps the middle quads.
             must_cast(_mm_shuffle_epi32::<0b11_01_10_00>(_mm_packs_epi16(first, second)))
+        }
+
+        fn quantize_four(four: [Floats; 4], offset: i8) -> [[i8; LANES]; 4] {
+            let mut words = [_mm256_setzero_si256(); 4];
+            for line in 0..4 {
+                let [low, high] = both!(_mm256_cvtps_epi32, four[line]);
+                words[line] = _mm256_packs_epi32(low, high);
+            }
+            let bytes = both!(_mm256_packs_epi16, [words[0], words[2]], [words[1], words[3]]);
+            let order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+            let bytes = both!(_mm256_permutevar8x32_epi32, bytes, [order; 2]);
+            must_cast(both!(_mm256_xor_si256, bytes, [_mm256_set1_epi8(offset); 2]))
+        }
+
+        fn keep_nonzero(quads: [Quad; LANES], first: usize, kept: &mut Kept<'_>) -> () {
+            let halves: Integers = must_cast(quads);
+            for (half, quads) in halves.into_iter().enumerate() {
+                let zeros = _mm256_cmpeq_epi32(quads, _mm256_setzero_si256());
+                let wanted = !(_mm256_movemask_ps(must_cast(zeros)) as u8);
+                let order = _mm_cvtsi64_si128(must_cast(SET_BITS[usize::from(wanted)]));
+                let first = _mm_set1_epi16((first + 8 * half) as i16);
+                kept.push::<8>(
+                    must_cast(_mm256_permutevar8x32_epi32(quads, _mm256_cvtepu8_epi32(order))),
+                    must_cast(_mm_add_epi16(_mm_cvtepu8_epi16(order), first)),
+                    wanted.count_ones() as usize,
+                );
+            }
+        }
+
+        fn pair(low: Floats, high: Floats) -> Floats {
+            let [low, high]: [Integers; 2] = must_cast([low, high]);
+            let high = both!(_mm256_slli_epi32::<16>, high);
+            must_cast(both!(_mm256_blend_epi16::<0b1010_1010>, low, high))
+        }
+
+        fn dot_pairs(a: Floats, b: Floats, sums: Floats) -> Floats {
+            let [a, b, sums]: [Integers; 3] = must_cast([a, b, sums]);
+            must_cast(match VNNI {
+                true => both!(_mm256_dpwssd_avx_epi32, sums, a, b),
+                false => both!(_mm256_add_epi32, sums, both!(_mm256_madd_epi16, a, b)),
+            })
         }
 
         fn load_weights(weights: &[Quad; LANES]) -> (Integers, Integers) {

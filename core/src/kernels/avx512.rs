@@ -7,7 +7,7 @@ use core::arch::x86_64::*;
 use bytemuck::must_cast;
 
 use super::registers::{intrinsics, loads_and_stores};
-use super::simd::{LANES, Line, Quad, Simd, Task, Unsigned};
+use super::simd::{Kept, LANES, Line, Quad, Simd, Task, Unsigned};
 use super::{Form, Instructions, Operands, x86};
 use crate::numbers::Half;
 
@@ -94,15 +94,25 @@ impl Simd for Avx512Vnni {
             must_cast(_mm512_xor_si512(bytes, _mm512_set1_epi8(offset)))
         }
 
-        fn keep_nonzero(row: &mut [Quad], places: &mut [u16], first: usize, kept: usize) -> usize {
-            let quads: __m512i = must_cast(row[first..].as_chunks::<LANES>().0[0]);
+        fn pair(low: __m512, high: __m512) -> __m512 {
+            let high = _mm512_slli_epi32::<16>(must_cast(high));
+            must_cast(_mm512_mask_blend_epi16(0xAAAA_AAAA, must_cast(low), high))
+        }
+
+        fn dot_pairs(a: __m512, b: __m512, sums: __m512) -> __m512 {
+            must_cast(_mm512_dpwssd_epi32(must_cast(sums), must_cast(a), must_cast(b)))
+        }
+
+        fn keep_nonzero(quads: [Quad; LANES], first: usize, kept: &mut Kept<'_>) -> () {
+            let quads: __m512i = must_cast(quads);
             let wanted = _mm512_test_epi32_mask(quads, quads);
             let lanes = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
             let own = _mm512_add_epi32(lanes, _mm512_set1_epi32(first as i32));
-            row[kept..].as_chunks_mut::<LANES>().0[0] = must_cast(_mm512_mask_compress_epi32(quads, wanted, quads));
-            places[kept..].as_chunks_mut::<LANES>().0[0] =
-                must_cast(_mm512_cvtepi32_epi16(_mm512_mask_compress_epi32(own, wanted, own)));
-            kept + wanted.count_ones() as usize
+            kept.push::<LANES>(
+                must_cast(_mm512_mask_compress_epi32(quads, wanted, quads)),
+                must_cast(_mm512_cvtepi32_epi16(_mm512_mask_compress_epi32(own, wanted, own))),
+                wanted.count_ones() as usize,
+            );
         }
 
         fn dot(sums: __m512i, inputs: __m512i, weights: __m512i) -> __m512i {

@@ -1,12 +1,13 @@
 //! Matrix products in `f32`, reading fp16 weights where they lie in the blob.
 
+use super::pairs::{add_product, as_floats};
 use super::simd::{LANES, Line, Simd, Task, unrolled, widen_line};
 use super::{Exit, Matrix, lines};
 
 /// For each of `N` rows of scalars from `first` on, the sum of `lines` weighted by that row.
 /// Past the last row it repeats that row, so that the caller needs no narrower version.
 #[inline(always)]
-pub(super) fn weighted_sums<S: Simd, const N: usize>(
+pub(super) fn weighted_sums<S: Simd, const N: usize, const PAIRS: bool>(
     simd: S,
     scalars: Strided<'_>,
     first: usize,
@@ -30,16 +31,17 @@ pub(super) fn weighted_sums<S: Simd, const N: usize>(
         unrolled!(column in ..8 => {
             let line = simd.load(&lines[column]);
             for index in 0..N {
-                sums[index] = simd.mul_add(simd.splat(runs[index][eight][column]), line, sums[index]);
+                sums[index] = add_product::<S, PAIRS>(simd, runs[index][eight][column], line, sums[index]);
             }
         });
     }
     for column in lines.len() - rest.len()..lines.len() {
         let line = simd.load(&lines[column]);
         for index in 0..N {
-            sums[index] = simd.mul_add(simd.splat(rows[index][column]), line, sums[index]);
+            sums[index] = add_product::<S, PAIRS>(simd, rows[index][column], line, sums[index]);
         }
     }
+    unrolled!(index in ..N => { sums[index] = as_floats::<S, PAIRS>(simd, sums[index]); });
     sums
 }
 
@@ -109,7 +111,8 @@ impl MultiplyF16<'_> {
             }
             let bias = widen_line(simd, matrix.bias, block);
             for first in (0..rows.rows).step_by(TILE) {
-                let sums = weighted_sums::<S, TILE>(simd, rows, first, &panel[..matrix.inputs]);
+                let sums =
+                    weighted_sums::<S, TILE, false>(simd, rows, first, &panel[..matrix.inputs]);
                 unrolled!(index in ..TILE => {
                     if first + index < rows.rows {
                         let out = &mut out[(first + index) * stride + block..];

@@ -30,6 +30,7 @@ mod int8;
 mod kernel;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
+mod pairs;
 mod peak;
 mod portable;
 #[cfg(any(target_feature = "neon", target_feature = "simd128"))]
@@ -48,7 +49,7 @@ mod tests;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub(crate) use attention::Attend;
+pub(crate) use attention::{Attend, InPairs};
 pub(crate) use elementwise::{AddHalves, Gate, Mix, Normalize, Prefetch, Softmax};
 pub(crate) use float::MultiplyF16;
 pub(crate) use in_place::MultiplyInPlace;
@@ -57,6 +58,7 @@ pub(crate) use int8::{
 };
 use kernel::Instructions;
 pub use kernel::Kernel;
+pub(crate) use pairs::RoundToPairs;
 pub(crate) use simd::{LANES, Line};
 
 use crate::numbers::Half;

@@ -108,6 +108,17 @@ impl<const SDOT: bool> Simd for Neon<SDOT> {
             must_cast(vmovn_high_s16(vmovn_s16(low), high))
         }
 
+        fn pair(low: Floats, high: Floats) -> Floats {
+            let [low, high]: [Sums; 2] = must_cast([low, high]);
+            must_cast(each!(vsliq_n_s32::<16>, low, high))
+        }
+
+        fn dot_pairs(a: Floats, b: Floats, sums: Floats) -> Floats {
+            let [a, b, sums]: [Sums; 3] = must_cast([a, b, sums]);
+            let sums = each!(vmlal_s16, sums, each!(vmovn_s32, a), each!(vmovn_s32, b));
+            must_cast(each!(vmlal_s16, sums, each!(vshrn_n_s32::<16>, a), each!(vshrn_n_s32::<16>, b)))
+        }
+
         fn dot(sums: Sums, inputs: int8x16_t, weights: Weights) -> Sums {
             if SDOT {
                 each!(signed_dot, sums, [inputs; 4], weights)

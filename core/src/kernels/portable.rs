@@ -2,6 +2,8 @@
 
 use core::array::from_fn;
 
+use bytemuck::{must_cast, must_cast_ref};
+
 use super::simd::{LANES, Line, Quad, ROUNDER, Simd, Task};
 use super::{IS_MICROCONTROLLER, Instructions};
 use crate::numbers::Half;
@@ -49,13 +51,26 @@ type Pairs = [[i16; 2 * LANES]; 2];
 
 #[inline(always)]
 fn even_and_odd(quads: &[Quad; LANES]) -> Pairs {
-    let pairs: &[[u8; 2]; 2 * LANES] = bytemuck::must_cast_ref(quads);
+    let pairs: &[[u8; 2]; 2 * LANES] = must_cast_ref(quads);
     let mut widened = [[0; 2 * LANES]; 2];
     for (index, pair) in pairs.iter().enumerate() {
         let both = i16::from_le_bytes(*pair);
         (widened[0][index], widened[1][index]) = (both << 8 >> 8, both >> 8);
     }
     widened
+}
+
+#[inline(always)]
+fn add_products(mut sums: [i32; LANES], a: [i16; 2 * LANES], b: [i16; 2 * LANES]) -> [i32; LANES] {
+    let mut products = [0; 2 * LANES];
+    for index in 0..2 * LANES {
+        products[index] = i32::from(a[index]) * i32::from(b[index]);
+    }
+    for lane in 0..LANES {
+        let both = products[2 * lane].wrapping_add(products[2 * lane + 1]);
+        sums[lane] = sums[lane].wrapping_add(both);
+    }
+    sums
 }
 
 impl Simd for Portable {
@@ -177,15 +192,21 @@ impl Simd for Portable {
     #[inline(always)]
     fn dot(self, mut sums: Self::Sums, inputs: Pairs, weights: Pairs) -> Self::Sums {
         for half in 0..2 {
-            let mut products = [0; 2 * LANES];
-            for index in 0..2 * LANES {
-                products[index] = i32::from(inputs[half][index]) * i32::from(weights[half][index]);
-            }
-            for lane in 0..LANES {
-                sums[lane] = sums[lane].wrapping_add(products[2 * lane] + products[2 * lane + 1]);
-            }
+            sums = add_products(sums, inputs[half], weights[half]);
         }
         sums
+    }
+
+    #[inline(always)]
+    fn pair(self, low: Line, high: Line) -> Line {
+        lanewise(low, high, |low, high| {
+            f32::from_bits(low.to_bits() & 0xFFFF | high.to_bits() << 16)
+        })
+    }
+
+    #[inline(always)]
+    fn dot_pairs(self, a: Line, b: Line, sums: Line) -> Line {
+        must_cast(add_products(must_cast(sums), must_cast(a), must_cast(b)))
     }
 
     #[inline(always)]

@@ -1,7 +1,5 @@
 //! The vector trait over which every kernel's arithmetic is written once.
 
-use core::ops::Range;
-
 use crate::numbers::Half;
 pub(super) use crate::numbers::ROUNDER;
 
@@ -103,6 +101,12 @@ pub(crate) trait Simd: Copy {
     fn dot(self, sums: Self::Sums, inputs: Self::Inputs, weights: Self::Weights) -> Self::Sums;
     fn to_floats(self, sums: Self::Sums) -> Self::Floats;
 
+    /// The lowest sixteen bits of each lane of `low` and of `high`, side by side.
+    fn pair(self, low: Self::Floats, high: Self::Floats) -> Self::Floats;
+    /// Multiplies the two `i16` in each lane of `a` by those of `b`, and adds both to the `i32` whose
+    /// bits are in that lane of `sums`.
+    fn dot_pairs(self, a: Self::Floats, b: Self::Floats, sums: Self::Floats) -> Self::Floats;
+
     /// Four lines at once, with `offset` XORed into each byte.
     #[inline(always)]
     fn quantize_four(self, four: [Self::Floats; 4], offset: i8) -> [[i8; LANES]; 4] {
@@ -125,16 +129,10 @@ pub(crate) trait Simd: Copy {
         self.dot(sums, inputs, weights)
     }
 
-    /// [`keep_nonzero`] for the sixteen quads from `first` on.
+    /// [`Kept::push_nonzero`] for sixteen quads.
     #[inline(always)]
-    fn keep_nonzero(
-        self,
-        row: &mut [Quad],
-        places: &mut [u16],
-        first: usize,
-        kept: usize,
-    ) -> usize {
-        keep_nonzero(row, places, first..first + LANES, kept)
+    fn keep_nonzero(self, quads: [Quad; LANES], first: usize, kept: &mut Kept<'_>) {
+        kept.push_nonzero(&quads, first);
     }
 
     /// Hints that a line will soon be read. Any address will do.
@@ -147,22 +145,38 @@ pub(crate) trait Task {
     fn run<S: Simd>(self, simd: S);
 }
 
-/// Adds some of a row's quads to the `kept` ones at its front, unless they are zero, and gives the new
-/// number. It may leave anything between those and the end of `quads`.
-#[inline(always)]
-pub(super) fn keep_nonzero(
-    row: &mut [Quad],
-    places: &mut [u16],
-    quads: Range<usize>,
-    mut kept: usize,
-) -> usize {
-    for place in quads {
-        // Writing always costs less than a branch that cannot be foreseen.
-        let quad = row[place];
-        (row[kept], places[kept]) = (quad, place as u16);
-        kept += usize::from(quad != [0; 4]);
+/// The quads of a row that are not zero, so far, and where each stood. Anything may lie past them.
+pub(crate) struct Kept<'a> {
+    pub(super) quads: &'a mut [Quad],
+    pub(super) places: &'a mut [u16],
+    pub(super) count: usize,
+}
+
+impl Kept<'_> {
+    /// Keeps the first `count`. Writing them all costs less than a branch that cannot be foreseen.
+    #[inline(always)]
+    pub(super) fn push<const N: usize>(
+        &mut self,
+        quads: [Quad; N],
+        places: [u16; N],
+        count: usize,
+    ) {
+        self.quads[self.count..self.count + N].copy_from_slice(&quads);
+        self.places[self.count..self.count + N].copy_from_slice(&places);
+        self.count += count;
     }
-    kept
+
+    /// Keeps those that are not zero, of the quads from the `first` on.
+    #[inline(always)]
+    pub(super) fn push_nonzero(&mut self, quads: &[Quad], first: usize) {
+        for (index, &quad) in quads.iter().enumerate() {
+            self.push(
+                [quad],
+                [(first + index) as u16],
+                usize::from(quad != [0; 4]),
+            );
+        }
+    }
 }
 
 /// The `line`th sixteen of `halves`, with zeros past their end.

@@ -91,6 +91,14 @@ impl Simd for Simd128 {
             must_cast(i8x16_narrow_i16x8(i16x8_narrow_i32x4(a, b), i16x8_narrow_i32x4(c, d)))
         }
 
+        fn pair(low: Vector, high: Vector) -> Vector {
+            each!(i16x8_shuffle::<0, 8, 2, 10, 4, 12, 6, 14>, low, high)
+        }
+
+        fn dot_pairs(a: Vector, b: Vector, sums: Vector) -> Vector {
+            each!(i32x4_add, sums, each!(i32x4_dot_i16x8, a, b))
+        }
+
         fn load_weights(weights: &[Quad; LANES]) -> [Widened; 4] {
             let bytes: Vector = must_cast(*weights);
             each!(widen_bytes, bytes)

@@ -76,6 +76,10 @@ impl Pass<'_> {
         } = *self.network.blob.dimensions();
         let (logits, rest) = self.shared.split_at_mut(words);
         let (keys, values) = rest.split_at_mut(words * lines(head_width));
+        for sequence in sequences {
+            let both = [&mut *keys, values].map(|all| rows(all, sequence.words(), head_width));
+            self.network.ready_to_attend(both, head_width, 1);
+        }
         for strip in strips(words, self.strip) {
             let h = rows(self.x, strip.clone(), width);
             let e = rows(self.narrow, 0..strip.len(), head_width);

@@ -96,6 +96,7 @@ impl<'a> Pass<'a> {
             width,
             feed_forward,
             layers,
+            heads,
             ..
         } = *network.blob.dimensions();
         let is_last = layer + 1 == layers;
@@ -121,6 +122,12 @@ impl<'a> Pass<'a> {
             if strip.start == 0 && has_first_queries {
                 x.times(Query, layer, Store, self.narrow);
             }
+        }
+
+        for sequence in group {
+            let own = sequence.pieces().start - read.start..sequence.pieces().end - read.start;
+            let both = [rows(keys, own.clone(), width), rows(values, own, width)];
+            network.ready_to_attend(both, width, heads);
         }
 
         let places = group.iter().flat_map(|sequence| sequence.pieces().zip(0..));

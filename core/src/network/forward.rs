@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::{Network, Pass, Piece, Sequence};
 use crate::blob::{Half, Part};
-use crate::kernels::{Attend, Line, Normalize, lines};
+use crate::kernels::{Attend, InPairs, Line, Normalize, RoundToPairs, lines};
 
 impl Pass<'_> {
     /// Runs sequences that cover `pieces` end to end.
@@ -22,10 +22,31 @@ impl<'a> Network<'a> {
         self.blob.tensor(self.blob.part(part, layer))
     }
 
+    /// Readies one sequence's keys and values for [`Network::attend`].
+    pub(super) fn ready_to_attend(
+        &self,
+        [keys, values]: [&mut [Line]; 2],
+        columns: usize,
+        heads: usize,
+    ) {
+        let head_size = columns / heads;
+        if self.attends_in_pairs(head_size) {
+            self.kernel.run(RoundToPairs {
+                keys,
+                values,
+                columns,
+                head_size,
+            });
+        }
+    }
+
     pub(super) fn attend(&self, attention: Attend<'_>) {
-        match self.attends_by_row() {
-            true => self.kernel.run_in_place(attention),
-            false => self.kernel.run(attention),
+        if self.attends_by_row() {
+            self.kernel.run_in_place(attention);
+        } else if self.attends_in_pairs(attention.columns / attention.slopes.len()) {
+            self.kernel.run(InPairs(attention));
+        } else {
+            self.kernel.run(attention);
         }
     }
 

@@ -12,7 +12,10 @@ pub(crate) use pass::{Explanations, Pass, PassSize, Piece, Sequence};
 
 use crate::arena::Arena;
 use crate::blob::{Blob, Layout};
-use crate::kernels::{IS_MICROCONTROLLER, Line, MultiplyInt8, Pack, packed_lines, repack};
+use crate::kernels::{
+    IS_MICROCONTROLLER, Line, MultiplyInt8, Pack, RoundToPairs, packed_lines, repack,
+};
+use crate::numbers::Rounding;
 use crate::{Error, Kernel};
 use linear::{Linear, PackedOffsets};
 
@@ -112,6 +115,14 @@ impl<'a> Network<'a> {
     /// A microcontroller always does, which keeps the wider form out of its flash and RAM.
     fn attends_by_row(&self) -> bool {
         IS_MICROCONTROLLER || self.runs_int8_in_place()
+    }
+
+    /// Format 1 keeps the arithmetic that it was released with, and so its answers.
+    fn attends_in_pairs(&self, head_size: usize) -> bool {
+        !IS_MICROCONTROLLER
+            && self.packed.is_some()
+            && self.blob.rounding() == Rounding::Pairs
+            && RoundToPairs::suits(head_size)
     }
 
     fn is_int8(&self) -> bool {

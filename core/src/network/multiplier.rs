@@ -83,13 +83,9 @@ impl<'a> Multiplier<'a> {
                 pairs_fit: network.blob.rounding() == Rounding::Pairs,
             });
             task.is_offset = form == Form::Offset;
-            kernel.run(task);
-            if form == Form::Sparse {
-                kernel.run(Compact {
-                    quantized: &mut quantized[..rows.len()],
-                    columns,
-                    places,
-                });
+            match form {
+                Form::Sparse => kernel.run(Compact { rows: task, places }),
+                _ => kernel.run(task),
             }
         }
         Input {

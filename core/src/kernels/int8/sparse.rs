@@ -1,16 +1,16 @@
 //! The product after a ReLU, which visits only the quads of inputs that are not all zero.
 
-use bytemuck::{must_cast_ref, must_cast_slice, must_cast_slice_mut};
+use bytemuck::{must_cast, must_cast_ref, must_cast_slice, must_cast_slice_mut};
 
-use super::{MultiplyInt8, Panel, QuantizedLine, quads};
+use super::{MultiplyInt8, Panel, QUADS_A_LINE, Quantize, quads};
 use crate::kernels::lines;
-use crate::kernels::simd::{LANES, Quad, Simd, Task, keep_nonzero, unrolled};
+use crate::kernels::simd::{Kept, LANES, Line, Quad, Simd, Task, unrolled};
+use crate::numbers::step;
 
-/// Moves each row's quads that are not zero to its front, and notes where they stood.
+/// Quantises rows that have no negative number. It keeps only the quads that are not zero, at the front
+/// of each row, and notes where they stood.
 pub(crate) struct Compact<'a> {
-    /// Whole rows.
-    pub(crate) quantized: &'a mut [QuantizedLine],
-    pub(crate) columns: usize,
+    pub(crate) rows: Quantize<'a>,
     /// [`Compact::places`] for each row: those of its quads, and last their number.
     pub(crate) places: &'a mut [u16],
 }
@@ -24,20 +24,64 @@ impl Compact<'_> {
 impl Task for Compact<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let length = quads(self.columns);
-        let rows = must_cast_slice_mut::<_, Quad>(self.quantized).chunks_exact_mut(length);
-        for (row, places) in rows.zip(self.places.chunks_exact_mut(Self::places(self.columns))) {
-            let (mut kept, whole) = (0, length - length % LANES);
-            for first in (0..whole).step_by(LANES) {
-                kept = simd.keep_nonzero(row, places, first, kept);
+        let Quantize {
+            rows,
+            columns,
+            quantized,
+            scales,
+            ..
+        } = self.rows;
+        let (stride, length) = (lines(columns), quads(columns));
+        let mut next = step(largest(simd, rows.get(..stride).unwrap_or_default()));
+        for (index, row) in rows.chunks_exact(stride).enumerate() {
+            let (scale, inverse) = next;
+            // The next row's step is a long chain, which then runs beside this row's work.
+            if let Some(row) = rows.get((index + 1) * stride..(index + 2) * stride) {
+                next = step(largest(simd, row));
             }
-            kept = keep_nonzero(row, places, whole..length, kept);
-            // The rows of a tile all run as far as its longest.
-            row[kept..].fill([0; 4]);
-            places[kept..].fill(0);
-            places[length] = kept as u16;
+            let inverse = simd.splat(inverse);
+            scales[index] = scale;
+            let places = &mut self.places[index * Self::places(columns)..];
+            let (places, count) = places.split_at_mut(length);
+            let mut kept = Kept {
+                quads: &mut must_cast_slice_mut(quantized)[index * length..][..length],
+                places,
+                count: 0,
+            };
+            let (fours, rest) = row.as_chunks::<4>();
+            for (index, four) in fours.iter().enumerate() {
+                let mut steps = [inverse; 4];
+                unrolled!(line in ..4 => { steps[line] = simd.mul(simd.load(&four[line]), inverse); });
+                let quads = must_cast(simd.quantize_four(steps, 0));
+                simd.keep_nonzero(quads, index * LANES, &mut kept);
+            }
+            for (index, line) in rest.iter().enumerate() {
+                let quads: [Quad; QUADS_A_LINE] =
+                    must_cast(simd.quantize(simd.mul(simd.load(line), inverse)));
+                kept.push_nonzero(&quads, fours.len() * LANES + index * QUADS_A_LINE);
+            }
+            count[0] = kept.count as u16;
+            if const { S::SPARSE_ROWS > 1 } {
+                // The rows of a tile all run as far as its longest.
+                kept.quads[kept.count..].fill([0; 4]);
+                kept.places[kept.count..].fill(0);
+            }
         }
     }
+}
+
+#[inline(always)]
+fn largest<S: Simd>(simd: S, row: &[Line]) -> f32 {
+    let (fours, rest) = row.as_chunks::<4>();
+    let mut largest = [simd.splat(0.0); 4];
+    for four in fours {
+        unrolled!(line in ..4 => { largest[line] = simd.max(simd.load(&four[line]), largest[line]); });
+    }
+    for line in rest {
+        largest[0] = simd.max(simd.load(line), largest[0]);
+    }
+    let [a, b, c, d] = largest;
+    simd.largest(simd.max(simd.max(a, b), simd.max(c, d)))
 }
 
 impl MultiplyInt8<'_> {
