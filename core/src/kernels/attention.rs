@@ -176,7 +176,8 @@ impl<S: Simd, const PAIRS: bool> Head<'_, S, PAIRS> {
             if let Some(target) = self.scores.get_mut(first + index) {
                 let distances = simd.abs(simd.sub(offsets, simd.splat(index as f32)));
                 let penalty = simd.mul(self.penalty, distances);
-                let score = simd.mul_add(products[index], self.scale, penalty);
+                let product = as_floats::<S, PAIRS>(simd, products[index]);
+                let score = simd.mul_add(product, self.scale, penalty);
                 *largest = simd.max(score, *largest);
                 *target = simd.store(score);
             }

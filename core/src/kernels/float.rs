@@ -1,11 +1,12 @@
 //! Matrix products in `f32`, reading fp16 weights where they lie in the blob.
 
-use super::pairs::{add_product, as_floats};
+use super::pairs::add_product;
 use super::simd::{LANES, Line, Simd, Task, unrolled, widen_line};
 use super::{Exit, Matrix, lines};
 
 /// For each of `N` rows of scalars from `first` on, the sum of `lines` weighted by that row.
 /// Past the last row it repeats that row, so that the caller needs no narrower version.
+/// With `PAIRS` all three hold integers, as [`add_product`] takes them.
 #[inline(always)]
 pub(super) fn weighted_sums<S: Simd, const N: usize, const PAIRS: bool>(
     simd: S,
@@ -41,7 +42,6 @@ pub(super) fn weighted_sums<S: Simd, const N: usize, const PAIRS: bool>(
             sums[index] = add_product::<S, PAIRS>(simd, rows[index][column], line, sums[index]);
         }
     }
-    unrolled!(index in ..N => { sums[index] = as_floats::<S, PAIRS>(simd, sums[index]); });
     sums
 }
 

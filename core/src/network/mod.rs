@@ -13,7 +13,7 @@ pub(crate) use pass::{Explanations, Pass, PassSize, Piece, Sequence};
 use crate::arena::Arena;
 use crate::blob::{Blob, Layout};
 use crate::kernels::{
-    IS_MICROCONTROLLER, Line, MultiplyInt8, Pack, RoundToPairs, packed_lines, repack,
+    Compact, IS_MICROCONTROLLER, Line, MultiplyInt8, Pack, RoundToPairs, packed_lines, repack,
 };
 use crate::numbers::Rounding;
 use crate::{Error, Kernel};
@@ -33,7 +33,8 @@ pub struct Network<'a> {
 struct Packed<'a> {
     lines: &'a [Line],
     offsets: PackedOffsets,
-    /// Reached only from here, so that a program that never packs does not link it.
+    /// These are reached only from here, so that a program that never packs does not link them.
+    compact: fn(Kernel, Compact<'_>),
     multiply: fn(Kernel, MultiplyInt8<'_>),
 }
 
@@ -93,6 +94,7 @@ impl<'a> Network<'a> {
             packed: Some(Packed {
                 lines,
                 offsets,
+                compact: |kernel, rows| kernel.run(rows),
                 multiply: Kernel::multiply,
             }),
         })

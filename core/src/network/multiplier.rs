@@ -76,7 +76,7 @@ impl<'a> Multiplier<'a> {
         if network.runs_int8_in_place() {
             kernel.run_in_place(task);
             form = if is_rectified { Form::Sparse } else { form };
-        } else if network.packed.is_some() {
+        } else if let Some(packed) = &network.packed {
             form = kernel.form(Operands {
                 columns,
                 is_rectified,
@@ -84,7 +84,7 @@ impl<'a> Multiplier<'a> {
             });
             task.is_offset = form == Form::Offset;
             match form {
-                Form::Sparse => kernel.run(Compact { rows: task, places }),
+                Form::Sparse => (packed.compact)(kernel, Compact { rows: task, places }),
                 _ => kernel.run(task),
             }
         }

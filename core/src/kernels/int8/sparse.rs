@@ -72,16 +72,20 @@ impl Task for Compact<'_> {
 
 #[inline(always)]
 fn largest<S: Simd>(simd: S, row: &[Line]) -> f32 {
-    let (fours, rest) = row.as_chunks::<4>();
-    let mut largest = [simd.splat(0.0); 4];
-    for four in fours {
-        unrolled!(line in ..4 => { largest[line] = simd.max(simd.load(&four[line]), largest[line]); });
+    let (mut largest, mut rest) = (simd.splat(0.0), row);
+    if const { S::INTERLEAVES_ROWS } {
+        let fours;
+        (fours, rest) = row.as_chunks::<4>();
+        let mut each = [largest; 4];
+        for four in fours {
+            unrolled!(line in ..4 => { each[line] = simd.max(simd.load(&four[line]), each[line]); });
+        }
+        largest = simd.max(simd.max(each[0], each[1]), simd.max(each[2], each[3]));
     }
     for line in rest {
-        largest[0] = simd.max(simd.load(line), largest[0]);
+        largest = simd.max(simd.load(line), largest);
     }
-    let [a, b, c, d] = largest;
-    simd.largest(simd.max(simd.max(a, b), simd.max(c, d)))
+    simd.largest(largest)
 }
 
 impl MultiplyInt8<'_> {
