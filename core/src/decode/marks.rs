@@ -85,16 +85,52 @@ pub fn mark<'p>(
     probabilities: impl Fn(Kind, usize) -> Option<&'p Probabilities>,
 ) {
     const KINDS: [Kind; 3] = [Kind::Opinion, Kind::Target, Kind::Aspect];
-    for (index, word) in words.iter_mut().enumerate() {
-        for kind in KINDS {
-            word.set(
-                kind,
-                probabilities(kind, index).map_or(Mark::Outside, Mark::of),
-            );
-        }
+    for kind in KINDS {
+        mark_likeliest(words, kind, &probabilities);
     }
     for kind in KINDS {
         mend(words, kind);
+    }
+}
+
+/// The likeliest marks in which only a word of a span is continued (Viterbi's algorithm). Deciding word
+/// by word would cut "not worth it" in two wherever the model doubts one word.
+fn mark_likeliest<'p>(
+    words: &mut [Marked],
+    kind: Kind,
+    probabilities: &impl Fn(Kind, usize) -> Option<&'p Probabilities>,
+) {
+    /// Added to the mark that a word has in a span, if the words so far are likelier with it outside.
+    const RATHER_OUTSIDE: u8 = 4;
+    /// So much of a continuation's chance may begin a span, so that a sure one is never lost.
+    const STRAY_SHARE: f32 = 0.01;
+    // A target is told only if an opinion links to it, so a doubtful one costs little.
+    let outside_weight = if kind == Kind::Target { 0.7 } else { 1.0 };
+
+    // The chance of the best marks so far that end in a span, over that of the best of all.
+    let mut open = 0.0;
+    for (index, word) in words.iter_mut().enumerate() {
+        let Some(probabilities) = probabilities(kind, index) else {
+            return;
+        };
+        let [begin, inside] = begin_and_inside(probabilities);
+        let (begun, continued) = (begin.max(STRAY_SHARE * inside), open * inside);
+        let (mark, chance) = match continued > begun {
+            true => (Mark::Continues, continued),
+            false => (Mark::Begins, begun),
+        };
+        let outside = outside_weight * probabilities[0];
+        (word.marks[kind as usize], open) = match chance > outside {
+            true => (mark as u8, 1.0),
+            false => (mark as u8 | RATHER_OUTSIDE, chance / outside),
+        };
+    }
+    let mut is_continued = false;
+    for word in words.iter_mut().rev() {
+        if is_continued {
+            word.marks[kind as usize] &= !RATHER_OUTSIDE;
+        }
+        is_continued = word.get(kind) == Mark::Continues;
     }
 }
 
@@ -215,6 +251,38 @@ mod tests {
         });
         let bytes = |span: Range<usize>| &text[ranges[span.start].start..ranges[span.end - 1].end];
         spans(&words, kind).map(bytes).collect()
+    }
+
+    /// Each word's chances of being outside, of beginning and of continuing.
+    fn likeliest(words: &[[f32; 3]], kind: Kind) -> Vec<(usize, usize)> {
+        let labels = Vec::from_iter(words.iter().map(|&[o, b, i]| [o, b, i, 0.0, 0.0, 0.0, 0.0]));
+        let mut words = std::vec![Marked::new(Form::Plain); labels.len()];
+        mark(&mut words, |_, word| labels.get(word));
+        Vec::from_iter(spans(&words, kind).map(|span| (span.start, span.end)))
+    }
+
+    #[test]
+    fn a_doubtful_word_is_taken_in_if_a_sure_one_continues_it() {
+        let [begin, inside, outside] = [[0.1, 0.9, 0.0], [0.1, 0.0, 0.9], [1.0, 0.0, 0.0]];
+        let [perhaps_begin, perhaps_inside] = [[0.6, 0.4, 0.0], [0.6, 0.0, 0.4]];
+        for (words, expected) in [
+            (&[begin, perhaps_inside, inside][..], &[(0, 3)][..]),
+            (&[outside, perhaps_begin, inside], &[(1, 3)]),
+            (&[begin, perhaps_inside, outside], &[(0, 1)]),
+            (&[begin, begin, inside], &[(0, 1), (1, 3)]),
+            (&[outside, [0.4, 0.0, 0.6]], &[]),
+            (&[outside, [0.0, 0.0, 1.0]], &[(1, 2)]),
+            (&[[f32::NAN; 3], [0.0; 3], begin], &[(2, 3)]),
+        ] {
+            assert_eq!(likeliest(words, Kind::Opinion), expected, "{words:?}");
+        }
+    }
+
+    #[test]
+    fn a_target_needs_less_than_an_aspect() {
+        let word = [[0.55, 0.45, 0.0]];
+        assert_eq!(likeliest(&word, Kind::Target), [(0, 1)]);
+        assert_eq!(likeliest(&word, Kind::Aspect), []);
     }
 
     #[test]

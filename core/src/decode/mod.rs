@@ -1,7 +1,7 @@
 //! Turns each word's label probabilities into aspects and opinions.
 //!
 //! It decides from sums over polarities, not from the best joint label, so a span never breaks on
-//! polarity and no sequence of labels is invalid.
+//! polarity.
 
 mod marks;
 mod opinions;

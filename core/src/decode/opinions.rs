@@ -9,8 +9,11 @@ use crate::{Opinion, Polarity, Target};
 /// A link's bias depends on the distance between its words, up to this many either way.
 pub const LINK_REACH: usize = 16;
 
-/// An opinion is about each target whose words' mean link to its own is over this.
+/// An opinion is about the target whose words' mean link to its own is highest, if that is over this.
 const LINKED_FROM: f32 = 0.4;
+
+/// It is about any other target whose mean link is over this.
+const ALSO_LINKED_FROM: f32 = 0.6;
 
 /// What an opinion head makes of a sentence's words, which are counted from 0.
 pub trait Stances {
@@ -64,17 +67,20 @@ pub fn opinions(
             aspect: None,
         };
 
+        let targets = || {
+            let apart = spans(marked, Kind::Target).filter(|target| {
+                let place = bytes(target);
+                place.end <= start || end <= place.start
+            });
+            apart.map(|target| (bytes(&target), mean_link(stances, &words, &target)))
+        };
+        let first = best(targets()).filter(|&(_, link)| link > LINKED_FROM);
         let mut last_end = None;
-        for target in spans(marked, Kind::Target) {
-            let place = bytes(&target);
-            let is_apart = place.end <= start || end <= place.start;
-            if !is_apart || last_end.is_some_and(|last_end| place.start < last_end) {
-                continue;
-            }
-            let links = words
-                .clone()
-                .flat_map(|word| target.clone().map(move |about| stances.link(word, about)));
-            if links.sum::<f32>() > LINKED_FROM * (words.len() * target.len()) as f32 {
+        for (place, link) in targets() {
+            let is_first = first.as_ref().is_some_and(|(first, _)| *first == place);
+            if (is_first || link > ALSO_LINKED_FROM)
+                && last_end.is_none_or(|last_end| last_end <= place.start)
+            {
                 last_end = Some(place.end);
                 let aspect = Some(Target {
                     start: place.start,
@@ -89,6 +95,12 @@ pub fn opinions(
     }
 }
 
+fn mean_link(stances: &impl Stances, words: &Range<usize>, target: &Range<usize>) -> f32 {
+    let links =
+        (words.clone()).flat_map(|word| target.clone().map(move |about| stances.link(word, about)));
+    links.sum::<f32>() / (words.len() * target.len()) as f32
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -100,7 +112,10 @@ mod tests {
     const B: Probabilities = [0.1, 0.9, 0.0, 0.0, 0.0, 0.0, 0.0];
 
     /// "food staff great | too dear", a byte for each word.
-    struct Made;
+    struct Made {
+        /// From "great" to each of the first two.
+        links: [f32; 2],
+    }
 
     impl Stances for Made {
         fn topics(&self) -> usize {
@@ -128,27 +143,46 @@ mod tests {
             ][word][topic]
         }
 
-        fn link(&self, word: usize, _about: usize) -> f32 {
-            [0.0, 0.0, 0.45, 0.0, 0.7, 0.05][word]
+        fn link(&self, word: usize, about: usize) -> f32 {
+            [0.0, 0.0, self.links[about], 0.0, 0.7, 0.05][word]
         }
     }
 
-    #[test]
-    fn words_vote_and_an_opinion_comes_once_for_each_target_or_once_for_none() {
+    fn decoded(links: [f32; 2]) -> Vec<Opinion> {
+        let made = Made { links };
         let mut marked = [Marked::new(Form::Plain); 6];
         mark(&mut marked, |kind, word| match kind {
             Kind::Aspect => None,
-            Kind::Opinion => Some(Made.opinion(word)),
+            Kind::Opinion => Some(made.opinion(word)),
             Kind::Target => Some(if word < 2 { &B } else { &O }),
         });
         let mut found = Vec::new();
         opinions(
-            &Made,
+            &made,
             &marked,
             Calibration::IDENTITY,
             |_| true,
             |opinion| found.push(opinion),
         );
+        found
+    }
+
+    #[test]
+    fn a_second_target_needs_a_stronger_link_than_the_first() {
+        for (links, expected) in [
+            ([0.45, 0.55], Some(1)),
+            ([0.45, 0.3], Some(0)),
+            ([0.35, 0.3], None),
+        ] {
+            let found = decoded(links);
+            assert_eq!(found.len(), 2, "{links:?}");
+            assert_eq!(found[0].aspect.map(|target| target.start), expected);
+        }
+    }
+
+    #[test]
+    fn words_vote_and_an_opinion_comes_once_for_each_target_or_once_for_none() {
+        let found = decoded([0.65, 0.7]);
         let summary = found.iter().map(|opinion| {
             (
                 opinion.range(),

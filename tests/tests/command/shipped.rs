@@ -85,11 +85,11 @@ fn the_shipped_models_keep_their_behaviour() {
         ("no-aspect", terms, [19, 19]),
         ("opposites", terms, [19, 17]),
         ("emoji", verdicts, [9, 8]),
-        ("events", verdicts, [17, 16]),
+        ("events", verdicts, [17, 18]),
         ("glued", verdicts, [9, 9]),
-        ("hyphens", verdicts, [7, 8]),
+        ("hyphens", verdicts, [8, 8]),
         ("negated-praise", verdicts, [15, 12]),
-        ("run-ons", verdicts, [8, 4]),
+        ("run-ons", verdicts, [9, 7]),
         ("scores", verdicts, [9, 9]),
     ] {
         for (model, floor) in ["small", "nano"].into_iter().zip(floors) {
