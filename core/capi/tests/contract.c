@@ -11,7 +11,9 @@
 
 #define EXPECT(status, call) assert((call) == TAGTONE_##status)
 
-static const char REVIEW[] = "The pizza was great, but the staff were rude and the screen is dim.";
+// Long enough that even the stored models, whose weights are random, find two aspects.
+static const char REVIEW[] = "The pizza was great, but the staff were rude and the screen is dim. "
+                             "Good food, bad service, and a great battery.";
 
 // Two threads share one analyzer until a call has been refused and each has had some answers.
 // Every answer must be that of the thread's own text.
