@@ -3,6 +3,8 @@
 //! The lanes are sixteen queries. A softmax then runs down a column of vectors with no sum across
 //! lanes, which is what costs most on short sentences, and a head may have any size. The values are
 //! then weighed row by row, so that no lane is idle.
+//!
+//! With `PAIRS`, what is multiplied holds two 16-bit integers in each lane: see `pairs.rs`.
 
 use core::ops::Range;
 

@@ -1,4 +1,4 @@
-//! The rules by which text is split. A blob names its own, so that no model's answers ever change.
+//! The rules by which text is split. A blob names its own, so that new rules change no model's answers.
 
 use super::{Sentences, Words};
 
