@@ -67,30 +67,28 @@ pub fn opinions(
             aspect: None,
         };
 
-        let targets = || {
-            let apart = spans(marked, Kind::Target).filter(|target| {
-                let place = bytes(target);
-                place.end <= start || end <= place.start
-            });
-            apart.map(|target| (bytes(&target), mean_link(stances, &words, &target)))
+        let about = |Range { start, end }| Opinion {
+            aspect: Some(Target { start, end }),
+            ..opinion
         };
-        let first = best(targets()).filter(|&(_, link)| link > LINKED_FROM);
-        let mut last_end = None;
-        for (place, link) in targets() {
-            let is_first = first.as_ref().is_some_and(|(first, _)| *first == place);
-            if (is_first || link > ALSO_LINKED_FROM)
-                && last_end.is_none_or(|last_end| last_end <= place.start)
-            {
+        let (mut last_end, mut fallback, mut highest) = (None, opinion, LINKED_FROM);
+        for target in spans(marked, Kind::Target) {
+            let place = bytes(&target);
+            let is_apart = place.end <= start || end <= place.start;
+            if !is_apart || last_end.is_some_and(|last_end| place.start < last_end) {
+                continue;
+            }
+            let link = mean_link(stances, &words, &target);
+            if link > ALSO_LINKED_FROM {
                 last_end = Some(place.end);
-                let aspect = Some(Target {
-                    start: place.start,
-                    end: place.end,
-                });
-                found(Opinion { aspect, ..opinion });
+                found(about(place));
+            } else if link > highest {
+                (fallback, highest) = (about(place), link);
             }
         }
+        // If any link was strong, the highest has been given with it.
         if last_end.is_none() {
-            found(opinion);
+            found(fallback);
         }
     }
 }

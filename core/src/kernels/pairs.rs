@@ -7,7 +7,7 @@
 use bytemuck::must_cast;
 
 use super::lines;
-use super::simd::{LANES, Line, ROUNDER, Simd, Task, unrolled};
+use super::simd::{LANES, Line, ROUNDER, Simd, Task, largest_magnitude};
 use crate::numbers::step_within;
 
 /// The steps of the largest value, and of a weight of one. Weights add up to one, so no sum overflows.
@@ -35,12 +35,12 @@ impl Task for RoundToPairs<'_> {
     fn run<S: Simd>(self, simd: S) {
         let stride = lines(self.columns);
         let most = most_factor_steps(self.head_size);
-        let (key, inverse) = step_within(largest(simd, self.keys), most);
+        let (key, inverse) = step_within(largest_magnitude(simd, self.keys), most);
         for row in self.keys.chunks_exact_mut(stride) {
             pair_lines(simd, row, simd.splat(inverse));
         }
 
-        let (value, inverse) = step_within(largest(simd, self.values), MOST_STEPS);
+        let (value, inverse) = step_within(largest_magnitude(simd, self.values), MOST_STEPS);
         let (inverse, rows) = (simd.splat(inverse), self.values.len() / stride);
         for row in (0..rows).step_by(2) {
             // An odd last row pairs with itself, and its second weight is zero.
@@ -83,7 +83,7 @@ pub(super) fn round_queries<S: Simd>(
     let most = most_factor_steps(head_size);
     let (mut steps, mut inverses) = ([0.0; LANES], [0.0; LANES]);
     for (lane, row) in queries.chunks_exact(stride).enumerate() {
-        (steps[lane], inverses[lane]) = step_within(largest(simd, row), most);
+        (steps[lane], inverses[lane]) = step_within(largest_magnitude(simd, row), most);
     }
     for (row, inverse) in queries.chunks_exact_mut(stride).zip(inverses) {
         pair_lines(simd, row, simd.splat(inverse));
@@ -130,18 +130,6 @@ pub(super) fn as_floats<S: Simd, const PAIRS: bool>(simd: S, sum: S::Floats) -> 
 #[inline(always)]
 fn most_factor_steps(head_size: usize) -> f32 {
     (i32::MAX as usize / head_size).isqrt() as f32
-}
-
-/// The largest magnitude in an even number of lines.
-#[inline(always)]
-fn largest<S: Simd>(simd: S, lines: &[Line]) -> f32 {
-    let mut largest = [simd.splat(0.0); 2];
-    for two in lines.as_chunks::<2>().0 {
-        unrolled!(line in ..2 => {
-            largest[line] = simd.max(simd.abs(simd.load(&two[line])), largest[line]);
-        });
-    }
-    simd.largest(simd.max(largest[0], largest[1]))
 }
 
 #[inline(always)]

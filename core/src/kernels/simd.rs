@@ -179,6 +179,24 @@ impl Kept<'_> {
     }
 }
 
+#[inline(always)]
+pub(super) fn largest_magnitude<S: Simd>(simd: S, lines: &[Line]) -> f32 {
+    let (mut largest, mut rest) = (simd.splat(0.0), lines);
+    if const { S::INTERLEAVES_ROWS } {
+        let fours;
+        (fours, rest) = lines.as_chunks::<4>();
+        let mut each = [largest; 4];
+        for four in fours {
+            unrolled!(line in ..4 => { each[line] = simd.max(simd.abs(simd.load(&four[line])), each[line]); });
+        }
+        largest = simd.max(simd.max(each[0], each[1]), simd.max(each[2], each[3]));
+    }
+    for line in rest {
+        largest = simd.max(simd.abs(simd.load(line)), largest);
+    }
+    simd.largest(largest)
+}
+
 /// The `line`th sixteen of `halves`, with zeros past their end.
 #[inline(always)]
 pub(super) fn widen_line<S: Simd>(simd: S, halves: &[Half], line: usize) -> S::Floats {

@@ -124,9 +124,11 @@ impl<'a> Pass<'a> {
             }
         }
 
+        let in_group = |sequence: &Sequence| {
+            sequence.pieces().start - read.start..sequence.pieces().end - read.start
+        };
         for sequence in group {
-            let own = sequence.pieces().start - read.start..sequence.pieces().end - read.start;
-            let both = [rows(keys, own.clone(), width), rows(values, own, width)];
+            let both = [&mut *keys, values].map(|all| rows(all, in_group(sequence), width));
             network.ready_to_attend(both, width, heads);
         }
 
@@ -157,8 +159,7 @@ impl<'a> Pass<'a> {
                     .times(Query, layer, Store, attended);
             }
             for (sequence, queries) in overlaps(group, own_rows, &own) {
-                let sequence =
-                    sequence.pieces().start - read.start..sequence.pieces().end - read.start;
+                let sequence = in_group(sequence);
                 network.attend(Attend {
                     positions: &positions[queries.clone()],
                     queries: rows(attended, queries, width),

@@ -54,9 +54,7 @@ impl Quantize<'_> {
             let (fours, rest) = rows[row].as_chunks::<4>();
             let (quantized_fours, quantized_rest) = quantized[row].as_chunks_mut();
             for (four, out) in fours.iter().zip(quantized_fours) {
-                let mut steps = [inverses[row]; 4];
-                unrolled!(line in ..4 => { steps[line] = simd.mul(simd.load(&four[line]), steps[line]); });
-                *out = simd.quantize_four(steps, offset);
+                *out = round_four(simd, four, inverses[row], offset);
             }
             for (line, out) in rest.iter().zip(quantized_rest) {
                 *out = simd.quantize(simd.mul(simd.load(line), inverses[row]));
@@ -65,4 +63,16 @@ impl Quantize<'_> {
         });
         N
     }
+}
+
+#[inline(always)]
+pub(super) fn round_four<S: Simd>(
+    simd: S,
+    four: &[Line; 4],
+    inverse: S::Floats,
+    offset: i8,
+) -> [QuantizedLine; 4] {
+    let mut steps = [inverse; 4];
+    unrolled!(line in ..4 => { steps[line] = simd.mul(simd.load(&four[line]), inverse); });
+    simd.quantize_four(steps, offset)
 }

@@ -2,9 +2,10 @@
 
 use bytemuck::{must_cast, must_cast_ref, must_cast_slice, must_cast_slice_mut};
 
+use super::quantize::round_four;
 use super::{MultiplyInt8, Panel, QUADS_A_LINE, Quantize, quads};
 use crate::kernels::lines;
-use crate::kernels::simd::{Kept, LANES, Line, Quad, Simd, Task, unrolled};
+use crate::kernels::simd::{Kept, LANES, Quad, Simd, Task, largest_magnitude, unrolled};
 use crate::numbers::step;
 
 /// Quantises rows that have no negative number. It keeps only the quads that are not zero, at the front
@@ -32,12 +33,15 @@ impl Task for Compact<'_> {
             ..
         } = self.rows;
         let (stride, length) = (lines(columns), quads(columns));
-        let mut next = step(largest(simd, rows.get(..stride).unwrap_or_default()));
+        let mut next = step(largest_magnitude(
+            simd,
+            rows.get(..stride).unwrap_or_default(),
+        ));
         for (index, row) in rows.chunks_exact(stride).enumerate() {
             let (scale, inverse) = next;
             // The next row's step is a long chain, which then runs beside this row's work.
             if let Some(row) = rows.get((index + 1) * stride..(index + 2) * stride) {
-                next = step(largest(simd, row));
+                next = step(largest_magnitude(simd, row));
             }
             let inverse = simd.splat(inverse);
             scales[index] = scale;
@@ -50,9 +54,7 @@ impl Task for Compact<'_> {
             };
             let (fours, rest) = row.as_chunks::<4>();
             for (index, four) in fours.iter().enumerate() {
-                let mut steps = [inverse; 4];
-                unrolled!(line in ..4 => { steps[line] = simd.mul(simd.load(&four[line]), inverse); });
-                let quads = must_cast(simd.quantize_four(steps, 0));
+                let quads = must_cast(round_four(simd, four, inverse, 0));
                 simd.keep_nonzero(quads, index * LANES, &mut kept);
             }
             for (index, line) in rest.iter().enumerate() {
@@ -68,24 +70,6 @@ impl Task for Compact<'_> {
             }
         }
     }
-}
-
-#[inline(always)]
-fn largest<S: Simd>(simd: S, row: &[Line]) -> f32 {
-    let (mut largest, mut rest) = (simd.splat(0.0), row);
-    if const { S::INTERLEAVES_ROWS } {
-        let fours;
-        (fours, rest) = row.as_chunks::<4>();
-        let mut each = [largest; 4];
-        for four in fours {
-            unrolled!(line in ..4 => { each[line] = simd.max(simd.load(&four[line]), each[line]); });
-        }
-        largest = simd.max(simd.max(each[0], each[1]), simd.max(each[2], each[3]));
-    }
-    for line in rest {
-        largest = simd.max(simd.load(line), largest);
-    }
-    simd.largest(largest)
 }
 
 impl MultiplyInt8<'_> {
