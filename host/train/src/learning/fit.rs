@@ -12,7 +12,8 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 use tch::{Kind, Reduction, Tensor};
 
-const CHECKPOINT_EVERY: Duration = Duration::from_secs(60);
+/// Checkpoints are a minute apart for each this many trained weights, so that writing them costs little.
+const WEIGHTS_A_MINUTE: usize = 20_000_000;
 
 /// Sentences are sorted by length this many batches at a time.
 const POOL_BATCHES: usize = 400;
@@ -59,6 +60,8 @@ impl Run<'_> {
         };
         let batches = self.plan(sources);
         let end = batches.len().min(last_step);
+        let weights: usize = parameters.trained().map(|(_, tensor)| tensor.numel()).sum();
+        let pause = Duration::from_mins(weights.div_ceil(WEIGHTS_A_MINUTE) as u64);
         let bar = progress::bar(self.name, batches.len()).with_position(optimizer.steps as u64);
         let (mut since, mut losses, mut sentences) = (Instant::now(), Vec::new(), 0);
         for (step, examples) in batches.iter().enumerate().take(end).skip(optimizer.steps) {
@@ -81,7 +84,7 @@ impl Run<'_> {
             sentences += examples.len();
             bar.inc(1);
 
-            if since.elapsed() >= CHECKPOINT_EVERY || step + 1 == end {
+            if since.elapsed() >= pause || step + 1 == end {
                 let mean = Tensor::stack(&losses, 0).mean_dim(0, false, None);
                 let [labels, opinions, supertags] =
                     [0, 1, 2].map(|index| mean.double_value(&[index]));

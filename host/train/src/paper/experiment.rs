@@ -156,11 +156,13 @@ impl<'a> Bench<'a> {
         )?;
         let examples = Example::all(&model, sentences, None);
         // A batch holds as many pieces as that many sentences do on average.
-        tuning.schedule.batch_pieces *= examples
-            .iter()
-            .map(Example::len)
-            .sum::<usize>()
-            .div_ceil(examples.len().max(1));
+        let pieces: usize = examples.iter().map(Example::len).sum();
+        tuning.schedule.batch_pieces *= pieces.div_ceil(examples.len().max(1));
+        if settings.supertag_weight.is_none() {
+            // The labels' loss is a mean over pieces, and the supertags' over words.
+            let words: usize = sentences.iter().map(|sentence| sentence.words.len()).sum();
+            tuning.schedule.supertag_weight = words as f64 / pieces.max(1) as f64;
+        }
         let run = Run {
             name: &cell.name(),
             schedule: &tuning.schedule,

@@ -46,7 +46,7 @@ pub struct Settings {
     pub dropout: f64,
     pub head_width: usize,
     pub trains_embeddings: bool,
-    /// Without it the two losses are added as they are, as in the paper.
+    /// Without it a word's two losses count equally, as in the paper.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub supertag_weight: Option<f64>,
     /// With it a run stops early, and its best epoch on the development part is scored.
