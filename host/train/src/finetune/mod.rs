@@ -202,6 +202,7 @@ fn train(
         masking: 0.05,
         sparsity: 0.0,
         topic_weight: None,
+        holds_rate: false,
     };
     Run {
         name: "finetune",

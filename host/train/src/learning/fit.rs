@@ -75,7 +75,7 @@ impl Run<'_> {
             optimizer.step(
                 parameters,
                 self.schedule,
-                pace(step, batches.len(), self.schedule.warm_up),
+                pace(step, batches.len(), self.schedule),
             );
             losses.push(Tensor::stack(
                 &[labels.detach(), opinions.detach(), supertags.detach()],
@@ -197,8 +197,27 @@ impl Run<'_> {
     }
 }
 
-/// The share of the full rate at a step: up in a line during the warm-up, then down in a line.
-fn pace(step: usize, steps: usize, warm_up: f64) -> f64 {
+/// The share of the full rate at a step: up in a line during the warm-up, then level or down in a line.
+fn pace(step: usize, steps: usize, schedule: &Schedule) -> f64 {
     let done = (step as f64 + 0.5) / steps as f64;
-    (done / warm_up).min((1.0 - done) / (1.0 - warm_up))
+    let after = match schedule.holds_rate {
+        true => 1.0,
+        false => (1.0 - done) / (1.0 - schedule.warm_up),
+    };
+    (done / schedule.warm_up).min(after)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rate_rises_and_then_falls_or_holds() {
+        let text = "sentences = 1\nbatch_pieces = 1\nrate = 1\nwarm_up = 0.5\nsupertag_weight = 0";
+        let mut schedule: Schedule = toml::from_str(text).unwrap();
+        let paces = |schedule: &Schedule| [0, 1, 2, 3].map(|step| pace(step, 4, schedule));
+        assert_eq!(paces(&schedule), [0.25, 0.75, 0.75, 0.25]);
+        schedule.holds_rate = true;
+        assert_eq!(paces(&schedule), [0.25, 0.75, 1.0, 1.0]);
+    }
 }

@@ -144,6 +144,8 @@ impl<'a> Bench<'a> {
                 masking: 0.0,
                 sparsity: 0.0,
                 topic_weight: None,
+                // A falling rate would end the score's rise by itself.
+                holds_rate: settings.patience.is_some(),
             },
         };
         tuning.schedule.check()?;

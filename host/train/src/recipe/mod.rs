@@ -240,6 +240,9 @@ pub struct Schedule {
     pub sparsity: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub topic_weight: Option<f64>,
+    /// Whether the rate stays as the warm-up leaves it. Only a run that stops early asks for that.
+    #[serde(skip)]
+    pub holds_rate: bool,
 }
 
 fn default_manner() -> String {
