@@ -56,6 +56,20 @@ fn the_readme_example_has_two_complaints() {
 }
 
 #[test]
+fn a_breakdown_has_no_verb_for_its_aspect() {
+    for model in ["small", "nano"] {
+        let arguments = format!("analyze --format jsonl --model {model}");
+        let run = Sandbox::default().run_on_text(&arguments, "It stopped working after a week.");
+        let opinion = &run.json()[0]["opinions"][0];
+        assert_eq!(
+            json!([opinion["aspect"], opinion["term"], opinion["topic"]]),
+            json!([null, "stopped working", "reliability"]),
+            "{model}"
+        );
+    }
+}
+
+#[test]
 fn a_given_aspect_gets_its_own_verdict() {
     let arguments = "analyze --format jsonl --aspect staff --aspect PIZZA";
     let run = Sandbox::default().run_on_text(arguments, "Great pizza, rude staff.");

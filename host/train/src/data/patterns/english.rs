@@ -87,3 +87,12 @@ pub const FRAMES: &[(Polarity, &str)] = &[
     (Positive, "(I have |we've |I've |)[never (had|seen|known) (a better|better|such good|such a great)] @"),
     (Negative, "(I have |we've |I've |)[never (had|seen|known) (a worse|worse|such bad|such a poor)] @"),
 ];
+
+/// Written as [`FRAMES`] are. They name no thing, where SemEval's manner would take the verb for one.
+#[rustfmt::skip]
+pub const BREAKDOWNS: &[(Polarity, &str)] = &[
+    (Negative, "(it |it |mine |this one |they |both |)(just |suddenly |||)[(stopped|stopped|quit) (working|working|working|functioning|responding|running|turning on)](| after three days| after two months| within a year| in ten days| yesterday| for no reason| altogether)"),
+    (Negative, "(after a few uses|a month later|then|one day|within weeks) (it|they) [(stopped|quit) (working|working|functioning|responding)]"),
+    (Negative, "(it |mine |this one |)[(no longer works|died|gave out|broke down|stops working)](| after three days| after two months| within a year| already)"),
+    (Positive, "(it |mine |this one |)[(still works|is still working|keeps working|has never stopped working)] (after three years|after all this time|years later|to this day)"),
+];

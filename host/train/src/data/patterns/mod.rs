@@ -1,11 +1,11 @@
-//! Made-up sentences of kinds that are common in reviews and rare in labelled sets: scores, emoji, and
-//! verdicts that a negation strengthens.
+//! Made-up sentences of kinds that are common in reviews and rare in labelled sets: scores, emoji,
+//! breakdowns, and verdicts that a negation strengthens.
 
 mod english;
 
 use super::sentence::Sentence;
 use super::stance::Said;
-use english::{BAD_EMOJI, FRAMES, GOOD_EMOJI, SCALES, THINGS};
+use english::{BAD_EMOJI, BREAKDOWNS, FRAMES, GOOD_EMOJI, SCALES, THINGS};
 use fastrand::Rng;
 use std::ops::Range;
 use tagtone_core::Polarity::{self, Negative, Neutral, Positive};
@@ -41,7 +41,8 @@ pub fn make(count: usize, topics: &[String], seed: u64) -> Vec<Sentence> {
                 &[": ", ": ", " ", " - ", " = ", " was ", " is a ", " gets "],
             ),
             3..5 => draft.verdicts(Draft::emoji, &[" ", " ", ": ", "", " was "]),
-            _ => draft.frame(),
+            5 => draft.frame(BREAKDOWNS, "reliability"),
+            _ => draft.frame(FRAMES, "overall"),
         }
         draft.finish()
     };
@@ -150,10 +151,10 @@ impl Draft<'_> {
         }
     }
 
-    /// One of [`FRAMES`], with one of each set of choices.
-    fn frame(&mut self) {
-        let (polarity, mut rest) = self.pick(FRAMES);
-        let (mut topic, mut aspect, mut words) = ("overall", None, 0..0);
+    /// One of `frames`, with one of each set of choices. A thing in it brings its own topic.
+    fn frame(&mut self, frames: &[(Polarity, &str)], mut topic: &str) {
+        let (polarity, mut rest) = self.pick(frames);
+        let (mut aspect, mut words) = (None, 0..0);
         while let Some(at) = rest.find(['(', '[', ']', '@', '&']) {
             self.push(&rest[..at]);
             let mark = rest.as_bytes()[at];
