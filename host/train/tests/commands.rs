@@ -290,6 +290,9 @@ fn every_system_of_the_paper_learns_and_a_grid_goes_on_where_it_stopped() {
     let epochs = stopped["dev_f1_by_epoch"].as_array().unwrap().iter();
     let best = epochs.filter_map(|f1| f1.as_f64()).fold(0.0, f64::max);
     assert_eq!(stopped["dev_f1"], best);
+    let sentences: Vec<[u64; 3]> = serde_json::from_value(stopped["test"].clone()).unwrap();
+    let [found, right] = [1, 2].map(|index| sentences.iter().map(|counts| counts[index]).sum());
+    assert!((right..=found).contains(&stopped["right_spans"].as_u64().unwrap()));
 
     let figure = fs::read_to_string(folder.path().join("runs/tian-quick/figure-3.svg")).unwrap();
     assert!(figure.contains("xlnet, FOLDS"));

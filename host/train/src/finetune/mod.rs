@@ -203,6 +203,7 @@ fn train(
         sparsity: 0.0,
         topic_weight: None,
         holds_rate: false,
+        head_dropout: 0.0,
     };
     Run {
         name: "finetune",

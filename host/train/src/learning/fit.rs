@@ -3,7 +3,8 @@
 use super::checkpoint;
 use super::optimizer::Optimizer;
 use crate::network::batch::{Batch, Example, group};
-use crate::network::{Model, head, sparsity};
+use crate::network::head::{self, Dropout};
+use crate::network::{Model, sparsity};
 use crate::recipe::Schedule;
 use crate::{cache, progress};
 use anyhow::{Result, ensure};
@@ -166,7 +167,11 @@ impl Run<'_> {
                 .ids
                 .masked_fill(&hidden, i64::from(model.mask_piece()));
         }
-        let output = head::forward(model, &batch, self.schedule.dropout);
+        let dropout = Dropout {
+            layers: self.schedule.dropout,
+            head: self.schedule.head_dropout,
+        };
+        let output = head::forward(model, &batch, dropout);
         let divergence =
             output
                 .label_logits

@@ -1,8 +1,9 @@
 //! A model's answers for sentences.
 
 use crate::data::sentence::{Sentence, Supertag};
+use crate::network::Model;
 use crate::network::batch::{Batch, Example, group};
-use crate::network::{Model, head};
+use crate::network::head::{self, Dropout};
 use anyhow::Result;
 use tagtone_core::decode::{LABELS, Probabilities};
 
@@ -32,7 +33,7 @@ pub fn predict(
             &Vec::from_iter(indices.iter().map(|&index| &examples[index])),
             model.parameters().hardware,
         );
-        let output = head::forward(model, &batch, 0.0);
+        let output = head::forward(model, &batch, Dropout::NONE);
         if let Some(opinions) = &output.opinions {
             let counts = indices
                 .iter()

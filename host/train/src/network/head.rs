@@ -11,7 +11,7 @@ use tch::{Kind, Tensor};
 /// The starting logit of O, which most words are.
 pub const OUTSIDE_PRIOR: f64 = 3.0;
 
-/// The systems of the paper's §5.2, §6.2 and §6.3.
+/// The systems of the paper's §5.2, §6.2 and §6.3, and that of its authors' code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum System {
@@ -29,6 +29,24 @@ pub enum System {
     NoAttention,
     /// Joins `e` and `a` as they are.
     NoGate,
+    /// The full model with the attention of the code that the authors released.
+    Released,
+}
+
+/// The shares of numbers that a training step sets to zero.
+#[derive(Clone, Copy)]
+pub struct Dropout {
+    /// After each sublayer of a transformer.
+    pub layers: f64,
+    /// In the paper's `e` and `s`.
+    pub head: f64,
+}
+
+impl Dropout {
+    pub const NONE: Self = Self {
+        layers: 0.0,
+        head: 0.0,
+    };
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,8 +70,15 @@ pub struct Output {
 }
 
 impl System {
+    pub fn is_in_paper(self) -> bool {
+        self != Self::Released
+    }
+
     pub fn decodes_supertags(self) -> bool {
-        matches!(self, Self::Full | Self::NoAttention | Self::NoGate)
+        matches!(
+            self,
+            Self::Full | Self::NoAttention | Self::NoGate | Self::Released
+        )
     }
 }
 
@@ -94,9 +119,9 @@ pub fn add(parameters: &mut Parameters, head: Head, width: i64, head_width: i64,
     }
 }
 
-pub fn forward(model: &dyn Model, batch: &Batch, dropout: f64) -> Output {
+pub fn forward(model: &dyn Model, batch: &Batch, dropout: Dropout) -> Output {
     let parameters = model.parameters();
-    let (pieces, units) = model.encode_with_units(batch, dropout);
+    let (pieces, units) = model.encode_with_units(batch, dropout.layers);
     let h = pieces
         .flatten(0, 1)
         .index_select(0, &batch.firsts.view(-1))
@@ -105,11 +130,11 @@ pub fn forward(model: &dyn Model, batch: &Batch, dropout: f64) -> Output {
     let Head::Labels(system) = model.head() else {
         return parse(&split, batch);
     };
-    let split = split.relu();
+    let split = split.relu().dropout(dropout.head, dropout.head > 0.0);
     let (joined, supertag_vectors, attention) = match system {
         System::Base => (split, None, None),
         System::Concat => (
-            baselines::concat(parameters, &split, batch, dropout),
+            baselines::concat(parameters, &split, batch, dropout.layers),
             None,
             None,
         ),
@@ -141,12 +166,19 @@ fn attend_and_gate(
     batch: &Batch,
 ) -> (Tensor, Tensor) {
     let [keys, values] = halves(&parameters.linear("head.key_value", s));
-    let mut scores = e.matmul(&keys.transpose(1, 2));
+    let (mut scores, values) = match system {
+        // Its keys meet its values, not `e`. The products are scaled, and `s` itself is summed.
+        System::Released => {
+            let scale = (s.size()[2] as f64).sqrt().recip();
+            (keys.matmul(&values.transpose(1, 2)) * scale, s)
+        }
+        _ => (e.matmul(&keys.transpose(1, 2)), &values),
+    };
     if system == System::NoAttention {
         scores = scores.zeros_like();
     }
     let p = (scores + shut_out(&batch.words)).softmax(-1, None);
-    let a = p.matmul(&values);
+    let a = p.matmul(values);
     let both = Tensor::cat(&[e, &a], -1);
     if system == System::NoGate {
         return (both, p);

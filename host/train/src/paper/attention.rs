@@ -1,8 +1,9 @@
 //! §6.4: which supertags the words of aspects attend to.
 
 use crate::data::sentence::{OUTSIDE, Sentence, Supertag};
+use crate::network::Model;
 use crate::network::batch::{Batch, Example};
-use crate::network::{Model, head};
+use crate::network::head::{self, Dropout};
 use anyhow::{Context, Result};
 use tch::Kind;
 
@@ -27,7 +28,7 @@ pub fn by_supertag(
         let output = head::forward(
             model,
             &Batch::new(&[&example], model.parameters().hardware),
-            0.0,
+            Dropout::NONE,
         );
         let rows = Vec::<Vec<f64>>::try_from(
             output

@@ -1,7 +1,7 @@
 //! Trains and scores one cell of the grid.
 
 use super::grid::{Cell, Grid};
-use super::outcome::{self, Counts, Outcome};
+use super::outcome::{self, Outcome, counts};
 use super::sets::Set;
 use super::{attention, statistics};
 use crate::cache::{self, Key};
@@ -71,21 +71,21 @@ impl<'a> Bench<'a> {
         let [train, dev, test] = [&split.train, &split.dev, &split.test]
             .map(|part| Vec::from_iter(part.iter().map(|&index| sentences[index].clone())));
         let records = &self.sets[&cell.set].records;
-        let counts = |model: &Tuned, indices: &[usize], sentences: &[Sentence]| {
+        let scores = |model: &Tuned, indices: &[usize], sentences: &[Sentence]| {
             let answers = indices.iter().zip(predict(model, sentences, None)?);
-            let counts = answers.map(|(&index, answer)| {
+            let scores = answers.map(|(&index, answer)| {
                 let mut score = Score::default();
                 score.add(&records[index].spans, &answer.spans());
-                [score.gold, score.predicted, score.exact_matches].map(|count| count as u32)
+                score
             });
-            anyhow::Ok(counts.collect::<Vec<Counts>>())
+            anyhow::Ok(Vec::from_iter(scores))
         };
-        let score = |model: &Tuned| Ok(statistics::f1(&counts(model, &split.dev, &dev)?));
+        let score = |model: &Tuned| Ok(statistics::f1(&counts(&scores(model, &split.dev, &dev)?)));
         let (model, dev_f1_by_epoch) = self.train(cell, &train, checkpoint, score)?;
         let dev_f1 = score(&model)?;
         eprintln!("{}: development F1 {dev_f1:.1}", cell.name());
         let (start, cpu_start) = (Instant::now(), ProcessTime::now());
-        let test_counts = counts(&model, &split.test, &test)?;
+        let test_scores = scores(&model, &split.test, &test)?;
         // Runs often share a core, and time spent waiting for it is not this system's.
         let time = start.elapsed().min(cpu_start.elapsed());
         let sentences_a_second = test.len() as f64 / time.as_secs_f64();
@@ -102,7 +102,13 @@ impl<'a> Bench<'a> {
             sentences_a_second,
             dev_f1,
             dev_f1_by_epoch,
-            test: test_counts,
+            test: counts(&test_scores),
+            right_spans: Some(
+                test_scores
+                    .iter()
+                    .map(|score| score.span_matches as u32)
+                    .sum(),
+            ),
             repeated: (0..test.len())
                 .filter(|&index| seen.holds_whole(&test[index].text))
                 .collect(),
@@ -146,6 +152,7 @@ impl<'a> Bench<'a> {
                 topic_weight: None,
                 // A falling rate would end the score's rise by itself.
                 holds_rate: settings.patience.is_some(),
+                head_dropout: settings.head_dropout.unwrap_or(0.0),
             },
         };
         tuning.schedule.check()?;

@@ -44,6 +44,8 @@ pub struct Settings {
     pub head_rate: Option<f64>,
     pub warm_up: f64,
     pub dropout: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub head_dropout: Option<f64>,
     pub head_width: usize,
     pub trains_embeddings: bool,
     /// Without it a word's two losses count equally, as in the paper.
@@ -54,7 +56,7 @@ pub struct Settings {
     pub patience: Option<NonZeroUsize>,
 }
 
-/// Every combination of these is a run. Systems and folds are all, unless listed.
+/// Every combination of these is a run. Unless listed, systems are the paper's and folds are all.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Block {
@@ -98,7 +100,7 @@ impl Grid {
         Self::parse(&tagtone_corpus::read_text(path)?).with_context(|| path.display().to_string())
     }
 
-    fn parse(text: &str) -> Result<Self> {
+    pub fn parse(text: &str) -> Result<Self> {
         let grid: Self = toml::from_str(text)?;
         ensure!(
             grid.version == VERSION,
@@ -171,8 +173,10 @@ impl Grid {
     /// Seed by seed within each block, so that a grid that is cut short still has pairs to compare.
     pub fn cells(&self) -> Vec<Cell> {
         let mut cells = Vec::new();
+        let mut in_paper = System::value_variants().to_vec();
+        in_paper.retain(|system| system.is_in_paper());
         for block in &self.blocks {
-            let systems = block.systems.as_deref().unwrap_or(System::value_variants());
+            let systems = block.systems.as_deref().unwrap_or(&in_paper);
             for (seed, encoder) in (1..=block.seeds)
                 .flat_map(|seed| block.encoders.iter().map(move |encoder| (seed, encoder)))
             {

@@ -5,6 +5,7 @@ mod experiment;
 mod figure;
 mod grid;
 mod outcome;
+mod runs;
 mod sets;
 mod statistics;
 mod tables;

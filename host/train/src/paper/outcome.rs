@@ -5,6 +5,7 @@ use crate::cache;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
+use tagtone_corpus::Score;
 
 pub const VERSION: u32 = 1;
 
@@ -23,6 +24,9 @@ pub struct Outcome {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dev_f1_by_epoch: Vec<f64>,
     pub test: Vec<Counts>,
+    /// How many answers on the test part have the right span, whatever their polarity.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub right_spans: Option<u32>,
     /// The indices in `test` of the sentences that also occur outside the test part.
     pub repeated: Vec<usize>,
     /// Figure 3: categories, and the mean attention that an aspect's word pays to a word of each.
@@ -36,7 +40,25 @@ fn path(cell: &Cell, folder: &Path) -> PathBuf {
 /// Finished runs may be joined into this file, a line each.
 const JOINED: &str = "results.jsonl";
 
+pub fn counts(scores: &[Score]) -> Vec<Counts> {
+    let counts = |score: &Score| [score.gold, score.predicted, score.exact_matches];
+    Vec::from_iter(
+        scores
+            .iter()
+            .map(|score| counts(score).map(|count| count as u32)),
+    )
+}
+
 impl Outcome {
+    /// The test part's totals, if the run counted its right spans.
+    pub fn score(&self) -> Option<Score> {
+        let mut score = Score::default();
+        score.span_matches = self.right_spans? as usize;
+        [score.gold, score.predicted, score.exact_matches] =
+            [0, 1, 2].map(|index| self.test.iter().map(|counts| counts[index] as usize).sum());
+        Some(score)
+    }
+
     /// From the run's own file, or else from the joined one.
     pub fn read(cell: &Cell, folder: &Path) -> Result<Option<Self>> {
         let paths = [path(cell, folder), folder.join(JOINED)];

@@ -1,21 +1,19 @@
 //! Tables 3, 5 and 6 beside the published figures, and what the paper does not print.
 
 use super::grid::Grid;
-use super::outcome::{Counts, Outcome};
+use super::outcome::Outcome;
+use super::runs::Runs;
 use super::statistics::{deviation, f1, mean, paired_bootstrap};
 use crate::network::head::System::{
-    self, AttentionGate, Base, Concat, Full, Gat, NoAttention, NoGate,
+    self, AttentionGate, Base, Concat, Full, Gat, NoAttention, NoGate, Released,
 };
 use anyhow::Result;
 use clap::ValueEnum;
 use std::collections::BTreeMap;
+use tagtone_corpus::Score;
 
 /// The paper's figures by `ENCODER.SYSTEM.COLUMN`.
 type Published = BTreeMap<String, BTreeMap<String, BTreeMap<String, String>>>;
-
-/// Some stored runs.
-#[derive(Clone)]
-struct Runs<'a>(Vec<&'a Outcome>);
 
 pub fn all(grid: &Grid, outcomes: &[Outcome]) -> Result<String> {
     let published = toml::from_str(include_str!("published.toml"))?;
@@ -43,6 +41,7 @@ pub fn all(grid: &Grid, outcomes: &[Outcome]) -> Result<String> {
             &published,
         ),
         gains(grid, &runs),
+        spans_and_polarity(grid, &runs),
         overlap(grid, &runs),
     ]
     .join("\n"))
@@ -57,6 +56,7 @@ fn title(system: System) -> &'static str {
         Full => "Full",
         NoAttention => "Full − Attention",
         NoGate => "Full − Gate",
+        Released => "Released",
     }
 }
 
@@ -172,6 +172,38 @@ fn gains(grid: &Grid, runs: &Runs<'_>) -> String {
     )
 }
 
+/// Whether a system errs in finding aspects or in judging them. Each figure is a mean over runs.
+fn spans_and_polarity(grid: &Grid, runs: &Runs<'_>) -> String {
+    let mut rows = Vec::new();
+    for (encoder, set) in pairs(grid) {
+        for &system in System::value_variants() {
+            let runs = runs.of(encoder, system).on(set);
+            let scores = Vec::from_iter(runs.0.iter().filter_map(|run| run.score()));
+            let percent =
+                |share: fn(&Score) -> f64| spread(scores.iter().map(|score| 100.0 * share(score)));
+            if !scores.is_empty() {
+                rows.push(vec![
+                    encoder.clone(),
+                    set.to_uppercase(),
+                    title(system).into(),
+                    scores.len().to_string(),
+                    percent(|score| score.spans().f1),
+                    percent(|score| score.exact_matches as f64 / score.span_matches.max(1) as f64),
+                ]);
+            }
+        }
+    }
+    let columns = [
+        "Encoder",
+        "Set",
+        "System",
+        "Runs",
+        "F1 of spans alone",
+        "Polarity right, %",
+    ];
+    markdown("Spans and polarity", &columns, &rows)
+}
+
 /// F1 with and without the test sentences that training repeats, where over 1% are.
 fn overlap(grid: &Grid, runs: &Runs<'_>) -> String {
     let mut rows = Vec::new();
@@ -238,55 +270,22 @@ fn spread(values: impl Iterator<Item = f64>) -> String {
     }
 }
 
-impl Runs<'_> {
-    fn filter(&self, keeps: impl Fn(&Outcome) -> bool) -> Self {
-        Self(self.0.iter().copied().filter(|run| keeps(run)).collect())
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    fn of(&self, encoder: &str, system: System) -> Self {
-        self.filter(|run| run.cell.encoder == encoder && run.cell.system == system)
-    }
-
-    fn on(&self, set: &str) -> Self {
-        self.filter(|run| run.cell.set == set)
-    }
-
-    fn has(&self, seed: u64, fold: Option<usize>) -> bool {
-        self.0
-            .iter()
-            .any(|run| (run.cell.seed, run.cell.fold) == (seed, fold))
-    }
-
-    fn shared_with(&self, other: &Self) -> Self {
-        self.filter(|run| other.has(run.cell.seed, run.cell.fold))
-    }
-
-    fn mean(&self, value: impl Fn(&Outcome) -> f64) -> Option<f64> {
-        (!self.0.is_empty()).then(|| mean(&Vec::from_iter(self.0.iter().map(|run| value(run)))))
-    }
-
-    /// Each seed's sentences, pooled over the folds that every seed has.
-    fn by_seed(&self, keeps: fn(&Outcome, usize) -> bool) -> BTreeMap<u64, Vec<Counts>> {
-        let mut complete = self
-            .filter(|run| {
-                self.0
-                    .iter()
-                    .all(|other| self.has(other.cell.seed, run.cell.fold))
-            })
-            .0;
-        complete.sort_by_key(|run| run.cell.fold);
-        let mut seeds = BTreeMap::<_, Vec<_>>::new();
-        for run in complete {
-            let kept = run
-                .test
-                .iter()
-                .enumerate()
-                .filter(|&(index, _)| keeps(run, index));
-            seeds
-                .entry(run.cell.seed)
-                .or_default()
-                .extend(kept.map(|(_, counts)| counts));
-        }
-        seeds
+    #[test]
+    fn spans_are_told_from_polarity_in_the_runs_that_counted_them() {
+        let grid = Grid::parse(include_str!("../../../../models/recipes/tian-quick.toml")).unwrap();
+        let mut outcomes: [Outcome; 2] = [(); 2].map(|()| {
+            serde_json::from_str(include_str!("../../fixtures/tian-result-1.json")).unwrap()
+        });
+        outcomes[0].test = vec![[3, 4, 1], [1, 2, 0]];
+        outcomes[0].right_spans = Some(4);
+        let table = spans_and_polarity(&grid, &Runs(outcomes.iter().collect()));
+        assert!(
+            table.ends_with("| bert | PLAIN | Full | 1 | 80.0 | 25.0 |\n"),
+            "{table}"
+        );
     }
 }

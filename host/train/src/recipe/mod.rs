@@ -243,6 +243,9 @@ pub struct Schedule {
     /// Whether the rate stays as the warm-up leaves it. Only a run that stops early asks for that.
     #[serde(skip)]
     pub holds_rate: bool,
+    /// Only a grid of the paper's runs asks for it.
+    #[serde(skip)]
+    pub head_dropout: f64,
 }
 
 fn default_manner() -> String {

@@ -164,9 +164,15 @@ impl Schedule {
             "topic_weight must not be below 0"
         );
         ensure!(
-            [self.warm_up, self.dropout, self.masking, self.sparsity]
-                .iter()
-                .all(|share| (0.0..1.0).contains(share)),
+            [
+                self.warm_up,
+                self.dropout,
+                self.head_dropout,
+                self.masking,
+                self.sparsity
+            ]
+            .iter()
+            .all(|share| (0.0..1.0).contains(share)),
             "warm_up, dropout, masking and sparsity must be from 0 to below 1"
         );
         Ok(())

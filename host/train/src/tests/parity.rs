@@ -4,7 +4,7 @@ use super::{in_repository, stored, toy};
 use crate::data::sentence::{RULES, Sentence};
 use crate::hardware::Hardware;
 use crate::network::batch::{Batch, Example};
-use crate::network::head;
+use crate::network::head::{self, Dropout};
 use crate::network::student::Calibrations;
 use serde::{Deserialize, Serialize};
 use tagtone_core::{Analyzer, Blob, Event, Input, Kernel, Network, Options};
@@ -31,7 +31,7 @@ fn tch_gives_the_stored_logits() {
     let output = head::forward(
         &student,
         &Batch::new(&Vec::from_iter(&examples), Hardware::EXACT),
-        0.0,
+        Dropout::NONE,
     );
     let supertags = head::supertag_logits(&student, output.supertag_vectors.as_ref().unwrap());
     for (row, (case, example)) in (0..).zip(cases.iter().zip(&examples)) {
@@ -68,7 +68,9 @@ fn core_and_tch_agree_on_the_opinion_head() {
     let text = "The pizza is great, but the staff is rude and the screen is great too!";
     let examples = Example::all(&student, [&Sentence::new(text)], None);
     let batch = Batch::new(&Vec::from_iter(&examples), Hardware::EXACT);
-    let output = head::forward(&student, &batch, 0.0).opinions.unwrap();
+    let output = head::forward(&student, &batch, Dropout::NONE)
+        .opinions
+        .unwrap();
     let parts = [
         output.opinions.softmax(-1, None),
         output.targets.softmax(-1, None),

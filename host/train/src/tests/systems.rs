@@ -4,7 +4,7 @@ use super::encoders::quick_with_head;
 use crate::data::sentence::{Sentence, Supertag};
 use crate::hardware::Hardware;
 use crate::network::batch::{Batch, Example};
-use crate::network::head::{self, Head, Output, System};
+use crate::network::head::{self, Dropout, Head, Output, System};
 use crate::network::tuned::Tuned;
 use clap::ValueEnum;
 use tch::Tensor;
@@ -19,7 +19,7 @@ fn run(model: &Tuned, tags: [u16; 6], is_padded: bool) -> Output {
     };
     let examples = Example::all(model, [&sentence, &Sentence::new(&"tea ".repeat(9))], None);
     let batch = Vec::from_iter(examples.iter().take(1 + usize::from(is_padded)));
-    head::forward(model, &Batch::new(&batch, Hardware::EXACT), 0.0)
+    head::forward(model, &Batch::new(&batch, Hardware::EXACT), Dropout::NONE)
 }
 
 fn is_same(left: &Output, right: &Output, word: i64) -> bool {
@@ -63,4 +63,29 @@ fn without_attention_every_word_weighs_the_same() {
             is_even
         );
     }
+}
+
+#[test]
+fn the_released_attention_is_scaled_and_reads_only_the_supertags_vectors() {
+    let model = quick_with_head("bert", Head::Labels(System::Released));
+    let output = run(&model, CHAIN, false);
+    let s = output.supertag_vectors.unwrap().get(0);
+    let projections = model.parameters.stored("head.key_value.weight").chunk(2, 0);
+    let [keys, values] = [0, 1].map(|half| s.matmul(&projections[half].tr()));
+    let expected = (keys.matmul(&values.tr()) / (s.size()[1] as f64).sqrt()).softmax(-1, None);
+    let attention = output.attention.unwrap().get(0);
+    assert!(attention.allclose(&expected, 0.0, 1e-6, false));
+}
+
+#[test]
+fn dropout_in_the_head_zeroes_or_doubles_each_number() {
+    let model = quick_with_head("bert", Head::Labels(System::Full));
+    let examples = Example::all(&model, [&Sentence::new("The soup was great")], None);
+    let batch = Batch::new(&[&examples[0]], Hardware::EXACT);
+    let [whole, thinned] = [0.0, 0.5].map(|head| {
+        let output = head::forward(&model, &batch, Dropout { layers: 0.0, head });
+        output.supertag_vectors.unwrap()
+    });
+    let doubled = &whole * 2.0 * thinned.ne(0.0);
+    assert!(thinned.allclose(&doubled, 0.0, 1e-6, false) && !thinned.equal(&(whole * 2.0)));
 }
