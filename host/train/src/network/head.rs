@@ -166,17 +166,18 @@ fn attend_and_gate(
     batch: &Batch,
 ) -> (Tensor, Tensor) {
     let [keys, values] = halves(&parameters.linear("head.key_value", s));
-    let (mut scores, values) = match system {
+    let (scores, values) = match system {
         // Its keys meet its values, not `e`. The products are scaled, and `s` itself is summed.
         System::Released => {
             let scale = (s.size()[2] as f64).sqrt().recip();
             (keys.matmul(&values.transpose(1, 2)) * scale, s)
         }
+        System::NoAttention => {
+            let size = [s.size()[0], s.size()[1], s.size()[1]];
+            (s.new_zeros(size, (s.kind(), s.device())), &values)
+        }
         _ => (e.matmul(&keys.transpose(1, 2)), &values),
     };
-    if system == System::NoAttention {
-        scores = scores.zeros_like();
-    }
     let p = (scores + shut_out(&batch.words)).softmax(-1, None);
     let a = p.matmul(values);
     let both = Tensor::cat(&[e, &a], -1);
