@@ -6,4 +6,7 @@ mod toy;
 
 pub use command::{Run, Sandbox};
 pub use files::{gzip, ods, utf16, xlsx, xlsx_merging};
-pub use toy::{TOY, TOY_TOPICS, random_blob, random_opinion_blob, random_text, table, toy_pieces};
+pub use toy::{
+    TOY, TOY_THEMES, TOY_TOPICS, random_blob, random_opinion_blob, random_text, random_theme_blob,
+    table, toy_pieces,
+};

@@ -2,7 +2,7 @@
 //! arithmetic changes their answers.
 
 use fastrand::Rng;
-use tagtone_core::blob::{Contents, Dimensions, Metadata, OpinionHead, Shape, Tensor};
+use tagtone_core::blob::{Contents, Dimensions, Metadata, OpinionHead, Shape, Tensor, ThemeHead};
 use tagtone_core::decode::Calibration;
 use tagtone_core::strings::Strings;
 
@@ -43,6 +43,12 @@ pub fn table(strings: &[impl AsRef<str>]) -> Vec<u8> {
 /// The topics of [`random_opinion_blob`].
 pub const TOY_TOPICS: [&str; 3] = ["food", "staff", "overall"];
 
+/// The theme head of [`random_theme_blob`]. It is wider than the toy's encoder.
+pub const TOY_THEMES: ThemeHead = ThemeHead {
+    width: 35,
+    cut: 0.6,
+};
+
 /// A blob of format 1, with the toy vocabulary and up to three supertags.
 pub fn random_blob(dimensions: Dimensions, seed: u64) -> Vec<u8> {
     with_metadata(dimensions, |metadata| {
@@ -56,12 +62,23 @@ pub fn random_blob(dimensions: Dimensions, seed: u64) -> Vec<u8> {
 
 /// The same weights in the latest format, with an opinion head after them.
 pub fn random_opinion_blob(dimensions: Dimensions, seed: u64) -> Vec<u8> {
+    with_opinions(dimensions, None, seed)
+}
+
+/// The same weights again, with the theme head [`TOY_THEMES`] after them.
+pub fn random_theme_blob(dimensions: Dimensions, seed: u64) -> Vec<u8> {
+    with_opinions(dimensions, Some(TOY_THEMES), seed)
+}
+
+fn with_opinions(dimensions: Dimensions, themes: Option<ThemeHead>, seed: u64) -> Vec<u8> {
     with_metadata(dimensions, |metadata| {
         let head = OpinionHead {
             topics: &table(&TOY_TOPICS),
             calibration: Calibration::IDENTITY,
         };
-        let contents = Contents::new(metadata).with_opinions(Some(head));
+        let contents = Contents::new(metadata)
+            .with_opinions(Some(head))
+            .with_themes(themes);
         let mut bytes = vec![0; contents.blob_size().unwrap()];
         contents
             .write(&mut bytes, random_values(dimensions, seed))

@@ -2,6 +2,7 @@
 
 mod batch;
 mod reporter;
+mod themes;
 mod word;
 
 pub use word::{Attention, Explanation, Word};
@@ -12,6 +13,7 @@ use crate::text::Form;
 use crate::{Aspect, Error, Network, Opinion};
 use batch::{Batch, Token};
 use reporter::Reporter;
+use themes::{Themes, WantedThemes};
 
 /// The strip of rows for [`Options::low_memory`].
 const NARROW_STRIP: usize = 4;
@@ -21,6 +23,7 @@ const NARROW_STRIP: usize = 4;
 pub struct Options {
     explain: bool,
     low_memory: bool,
+    themes: Option<WantedThemes>,
 }
 
 impl Options {
@@ -32,6 +35,17 @@ impl Options {
     /// Whether to give up speed for the least scratch memory: one window, a few rows at a time.
     pub const fn low_memory(self, low_memory: bool) -> Self {
         Self { low_memory, ..self }
+    }
+
+    /// Whether each opinion has an [`Event::Theme`], and [`Analyzer::phrase_themes`] works. It does
+    /// nothing unless [`Blob::has_themes`](crate::Blob::has_themes).
+    pub const fn themes(self, themes: bool) -> Self {
+        let themes = if themes {
+            Some(WantedThemes::NEW)
+        } else {
+            None
+        };
+        Self { themes, ..self }
     }
 }
 
@@ -57,6 +71,10 @@ pub enum Event<'w> {
     /// An opinion, if the model finds them. It follows the words and aspects of its sentence, or of
     /// its window of a long one.
     Opinion(Opinion),
+    /// The theme vector of the opinion just before, with [`Options::themes`]. It has
+    /// [`Blob::theme_width`](crate::Blob::theme_width) numbers and length 1, so the dot product of two
+    /// is their cosine.
+    Theme(&'w [f32]),
 }
 
 /// Runs a [`Network`] in scratch memory that the caller gives it.
@@ -68,6 +86,7 @@ pub struct Analyzer<'a> {
     batch: Batch<'a>,
     pass: Pass<'a>,
     reporter: Reporter,
+    themes: Option<Themes<'a>>,
 }
 
 type Listener<'l> = dyn FnMut(usize, Event<'_>) + 'l;
@@ -101,6 +120,7 @@ impl<'a> Analyzer<'a> {
             true => (window, window, NARROW_STRIP),
             false => (rows, group.min(rows), group.min(rows)),
         };
+        let themes = options.themes.filter(|_| blob.has_themes());
         Self {
             network,
             batch: Batch::new(blob, rows, arena),
@@ -111,10 +131,12 @@ impl<'a> Analyzer<'a> {
                     group,
                     strip,
                     explain: options.explain,
+                    keeps_h: themes.is_some(),
                 },
                 arena,
             ),
             reporter: Reporter::new(blob),
+            themes: themes.map(|wanted| Themes::new(wanted, network, arena)),
         }
     }
 
@@ -209,8 +231,13 @@ impl<'a> Analyzer<'a> {
     /// Runs the batch, and reports it.
     fn flush(&mut self, listener: &mut Listener<'_>) {
         self.pass.run(self.batch.pieces(), self.batch.sequences());
-        self.reporter
-            .report(self.network, &self.pass, &mut self.batch, listener);
+        self.reporter.report(
+            self.network,
+            &self.pass,
+            &mut self.batch,
+            self.themes.as_mut(),
+            listener,
+        );
         self.batch.clear();
     }
 }

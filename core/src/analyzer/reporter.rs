@@ -3,6 +3,7 @@
 use core::ops::Range;
 
 use super::batch::{Batch, Window};
+use super::themes::Themes;
 use super::word::labels;
 use super::{Event, Listener, Word};
 use crate::decode::{self, Decoder, Kind, Probabilities, Stances};
@@ -32,6 +33,7 @@ impl Reporter {
         network: &Network<'_>,
         pass: &Pass<'_>,
         batch: &mut Batch<'_>,
+        mut themes: Option<&mut Themes<'_>>,
         listener: &mut Listener<'_>,
     ) {
         let has_opinions = network.blob().has_opinions();
@@ -53,7 +55,7 @@ impl Reporter {
                 sequence,
             };
             self.words_and_aspects(&read, window, listener);
-            self.opinions(&read, window, listener);
+            self.opinions(&read, window, themes.as_deref_mut(), listener);
             if window.ends_sentence() {
                 *self = Self::new(network.blob());
             }
@@ -96,7 +98,13 @@ impl Reporter {
 
     /// An opinion at a seam is seen by both windows, and reported by the first that answers for
     /// any of its words.
-    fn opinions(&mut self, read: &Read<'_>, window: Window, listener: &mut Listener<'_>) {
+    fn opinions(
+        &mut self,
+        read: &Read<'_>,
+        window: Window,
+        mut themes: Option<&mut Themes<'_>>,
+        listener: &mut Listener<'_>,
+    ) {
         let Some(head) = read.network.blob().contents().opinions else {
             return;
         };
@@ -110,7 +118,14 @@ impl Reporter {
             }
             is_new
         };
-        let found = |opinion| listener(window.input, Event::Opinion(opinion));
+        let found = |opinion| {
+            listener(window.input, Event::Opinion(opinion));
+            if let Some(themes) = &mut themes {
+                let theme =
+                    themes.of_opinion(read.pass, read.batch.spans(), read.sequence, &opinion);
+                listener(window.input, Event::Theme(theme));
+            }
+        };
         decode::opinions(
             read,
             read.batch.marked(read.sequence),

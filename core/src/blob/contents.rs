@@ -1,6 +1,8 @@
 //! All of a blob but its tensors.
 
 use super::Dimensions;
+use super::dimensions::check_limits;
+use super::tensor::Outputs;
 use crate::Error;
 use crate::decode::Calibration;
 use crate::strings::Strings;
@@ -8,6 +10,9 @@ use crate::text::{Rules, Vocabulary};
 
 /// The most topics that an opinion head tells apart.
 pub const MAX_TOPICS: usize = 256;
+
+/// The most numbers in a theme vector.
+pub const MAX_THEME_WIDTH: usize = 1024;
 
 /// What every blob says of its model.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,6 +59,15 @@ pub struct OpinionHead<'a> {
     pub calibration: Calibration,
 }
 
+/// What a blob says of its theme head.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ThemeHead {
+    /// The length of a theme vector: 1 to [`MAX_THEME_WIDTH`].
+    pub width: usize,
+    /// The cosine from which two opinions are one theme: −1 to 1.
+    pub cut: f32,
+}
+
 /// All of a blob but its tensors. [`Contents::write`] makes a blob of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -64,6 +78,8 @@ pub struct Contents<'a> {
     pub rules: Rules,
     /// The opinion head, if there is one.
     pub opinions: Option<OpinionHead<'a>>,
+    /// The theme head, if there is one. It needs an opinion head.
+    pub themes: Option<ThemeHead>,
     /// The tags of the languages that it was trained on, with spaces between: `en es`. It may be empty.
     pub languages: &'a str,
 }
@@ -75,6 +91,7 @@ impl<'a> Contents<'a> {
             metadata,
             rules: Rules::V2,
             opinions: None,
+            themes: None,
             languages: "",
         }
     }
@@ -89,25 +106,33 @@ impl<'a> Contents<'a> {
         Self { opinions, ..self }
     }
 
+    /// The same with this theme head, or none.
+    pub const fn with_themes(self, themes: Option<ThemeHead>) -> Self {
+        Self { themes, ..self }
+    }
+
     /// The same with these languages.
     pub const fn with_languages(self, languages: &'a str) -> Self {
         Self { languages, ..self }
     }
 
-    pub(super) fn checked_topics(&self) -> Result<Strings<'a>, Error> {
-        let Some(head) = self.opinions else {
-            return Ok(Strings::EMPTY);
-        };
-        let topics =
-            Strings::parse(head.topics).ok_or(Error::Malformed("its topics are not a table"))?;
-        match topics.len() {
-            1..=MAX_TOPICS => Ok(topics),
-            value => Err(Error::Dimension {
-                name: "number of topics",
-                value,
-                least: 1,
-                most: MAX_TOPICS,
-            }),
+    /// Checks the optional heads, and gives the topics and each head's size.
+    pub(super) fn checked_heads(&self) -> Result<(Strings<'a>, Outputs), Error> {
+        let (mut topics, mut outputs) = (Strings::EMPTY, Outputs::default());
+        if let Some(head) = self.opinions {
+            topics = Strings::parse(head.topics)
+                .ok_or(Error::Malformed("its topics are not a table"))?;
+            outputs.topics = check_limits("number of topics", topics.len(), 1, MAX_TOPICS)?;
         }
+        if let Some(ThemeHead { width, cut }) = self.themes {
+            outputs.theme_width = check_limits("theme width", width, 1, MAX_THEME_WIDTH)?;
+            if self.opinions.is_none() {
+                return Err(Error::Malformed("it has themes but no opinions"));
+            }
+            if !(-1.0..=1.0).contains(&cut) {
+                return Err(Error::Malformed("its themes' cut is not a cosine"));
+            }
+        }
+        Ok((topics, outputs))
     }
 }

@@ -44,14 +44,7 @@ impl Dimensions {
             ("supertags", self.supertags, 0, 4096),
         ];
         for (name, value, least, most) in limits {
-            if !(least..=most).contains(&value) {
-                return Err(Error::Dimension {
-                    name,
-                    value,
-                    least,
-                    most,
-                });
-            }
+            check_limits(name, value, least, most)?;
         }
         if !self.width.is_multiple_of(self.heads) {
             return Err(Error::Malformed("its heads do not divide its width"));
@@ -69,5 +62,22 @@ impl Dimensions {
         self.tensors()
             .map(|tensor| tensor.shape(self).count())
             .sum()
+    }
+}
+
+pub(super) fn check_limits(
+    name: &'static str,
+    value: usize,
+    least: usize,
+    most: usize,
+) -> Result<usize, Error> {
+    match (least..=most).contains(&value) {
+        true => Ok(value),
+        false => Err(Error::Dimension {
+            name,
+            value,
+            least,
+            most,
+        }),
     }
 }

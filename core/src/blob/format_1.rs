@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::preamble::{PREAMBLE_BYTES, Preamble};
-use super::tensor::{Offsets, Stage};
+use super::tensor::{Offsets, Outputs, Stage};
 use super::write::{self, encoded_len};
 use super::{
     ALIGNMENT, Blob, Contents, Dimensions, FORMAT_VERSION, Layout, Metadata, Parts, Tensor,
@@ -45,7 +45,7 @@ pub(super) fn read(blob: &[u8]) -> Result<Parts<'_>, Error> {
     dimensions.check()?;
     let header_end = (blob.len() - rest.len()).next_multiple_of(ALIGNMENT);
     let tensors = blob.get(header_end..).unwrap_or_default();
-    let encoder_bytes = Offsets::new(&dimensions, 0, layout).bytes(Stage::Encoder);
+    let encoder_bytes = Offsets::new(&dimensions, Outputs::default(), layout).bytes(Stage::Encoder);
     let (encoder, aspects) = tensors.split_at(encoder_bytes.min(tensors.len()));
     let metadata = Metadata {
         name,
@@ -58,14 +58,14 @@ pub(super) fn read(blob: &[u8]) -> Result<Parts<'_>, Error> {
     Ok(Parts {
         contents: Contents::new(metadata).with_rules(Rules::V1),
         layout,
-        tensors: [encoder, aspects, &[]],
+        tensors: [encoder, aspects, &[], &[]],
     })
 }
 
 /// Lays out `blob` in int8, and gives its length. With no `out`, it only measures.
 pub(super) fn pack(blob: &Blob<'_>, offsets: &Offsets, out: Option<&mut [u8]>) -> usize {
     let head = &blob.bytes[..blob.size() - blob.tensors[0].len() - blob.tensors[1].len()];
-    let [encoder_bytes, aspect_bytes, _] = Stage::ALL.map(|stage| offsets.bytes(stage));
+    let [encoder_bytes, aspect_bytes, ..] = Stage::ALL.map(|stage| offsets.bytes(stage));
     if let Some(out) = out {
         let (new_head, tensors) = out.split_at_mut(head.len());
         new_head.copy_from_slice(head);
@@ -103,7 +103,7 @@ impl<'a> Metadata<'a> {
     /// The length of a blob of format 1 with this metadata. Refuses whatever [`Blob::parse`] would.
     pub fn blob_size(&self) -> Result<usize, Error> {
         self.checked_tables()?;
-        let offsets = Offsets::new(&self.dimensions, 0, Layout::F16);
+        let offsets = Offsets::new(&self.dimensions, Outputs::default(), Layout::F16);
         write::total([
             PREAMBLE_BYTES + encoded_len(&self.header())?,
             offsets.bytes(Stage::Encoder),
@@ -124,10 +124,16 @@ impl<'a> Metadata<'a> {
         let blob = write::blank(out, self.blob_size()?)?;
         let header_end =
             PREAMBLE_BYTES + write::encode(&self.header(), &mut blob[PREAMBLE_BYTES..])?;
-        let offsets = Offsets::new(&self.dimensions, 0, Layout::F16);
+        let offsets = Offsets::new(&self.dimensions, Outputs::default(), Layout::F16);
         let mut start = header_end.next_multiple_of(ALIGNMENT);
         for stage in [Stage::Encoder, Stage::Aspects] {
-            write::tensors(stage, &self.dimensions, 0, &mut blob[start..], &mut values)?;
+            write::tensors(
+                stage,
+                &self.dimensions,
+                Outputs::default(),
+                &mut blob[start..],
+                &mut values,
+            )?;
             start += offsets.bytes(stage);
         }
         Preamble::seal(blob, FORMAT_VERSION);

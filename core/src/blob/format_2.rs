@@ -6,7 +6,9 @@ use super::directory::{Directory, DirectoryWriter, Tag};
 use super::preamble::Preamble;
 use super::tensor::{Offsets, Stage};
 use super::write::{self, encode, encoded_len};
-use super::{ALIGNMENT, Blob, Contents, Dimensions, Layout, Metadata, OpinionHead, Parts, Tensor};
+use super::{
+    ALIGNMENT, Blob, Contents, Dimensions, Layout, Metadata, OpinionHead, Parts, Tensor, ThemeHead,
+};
 use super::{UNREADABLE_HEADER, check_labels};
 use crate::Error;
 use crate::decode::{Calibration, LABELS};
@@ -18,7 +20,7 @@ const NAME: Tag = *b"NAME";
 const TEXT: Tag = *b"TEXT";
 const LANGUAGES: Tag = *b"LANG";
 /// The section of each [`Stage`].
-const STAGES: [Tag; 3] = [*b"ENCO", *b"ASPE", *b"OPIN"];
+const STAGES: [Tag; 4] = [*b"ENCO", *b"ASPE", *b"OPIN", *b"THEM"];
 
 // In each header, the order of the fields is the format.
 
@@ -64,6 +66,13 @@ struct OpinionHeader<'a> {
     topics: &'a [u8],
 }
 
+#[derive(Serialize, Deserialize)]
+struct ThemeHeader {
+    layout: u8,
+    width: usize,
+    cut: f32,
+}
+
 /// A section's header, and the tensors that follow it.
 fn split<'a, H: Deserialize<'a>>(section: &'a [u8]) -> Result<(H, &'a [u8]), Error> {
     let (header, rest) = postcard::take_from_bytes(section).map_err(|_| UNREADABLE_HEADER)?;
@@ -86,8 +95,8 @@ pub(super) fn read(blob: &[u8]) -> Result<Parts<'_>, Error> {
     };
     let layout = Layout::of_header(required(STAGES[0])?)?;
     for section in directory.sections() {
-        if stage_of(section.tag).is_some() {
-            if Layout::of_header(section.bytes)? != layout {
+        if let Some(stage) = stage_of(section.tag) {
+            if Layout::of_header(section.bytes)? != layout && stage != Stage::Themes {
                 return Err(Error::Malformed("its sections differ in layout"));
             }
         } else if section.is_required && ![NAME, TEXT, LANGUAGES].contains(&section.tag) {
@@ -101,6 +110,11 @@ pub(super) fn read(blob: &[u8]) -> Result<Parts<'_>, Error> {
     let opinions = directory
         .find(STAGES[2])
         .map(split::<OpinionHeader>)
+        .transpose()?;
+    // A packer that does not know this section copies it in fp16. It is then of no use.
+    let themes = (directory.find(STAGES[3]))
+        .filter(|section| Layout::of_header(section) == Ok(layout))
+        .map(split::<ThemeHeader>)
         .transpose()?;
     check_labels(aspects.labels)?;
 
@@ -132,12 +146,18 @@ pub(super) fn read(blob: &[u8]) -> Result<Parts<'_>, Error> {
         contents: Contents::new(metadata)
             .with_languages(languages.map_or("", |(tags, _)| tags))
             .with_rules(rules)
-            .with_opinions(head),
+            .with_opinions(head)
+            .with_themes(
+                themes
+                    .as_ref()
+                    .map(|&(ThemeHeader { width, cut, .. }, _)| ThemeHead { width, cut }),
+            ),
         layout,
         tensors: [
             encoder_tensors,
             aspect_tensors,
             opinions.map_or(&[], |(_, tensors)| tensors),
+            themes.map_or(&[], |(_, tensors)| tensors),
         ],
     })
 }
@@ -152,7 +172,7 @@ pub(super) fn pack(blob: &Blob<'_>, offsets: &Offsets, out: Option<&mut [u8]>) -
     let mut writer = out.map(|out| DirectoryWriter::new(out, count));
     let mut size = Directory::end(count).next_multiple_of(ALIGNMENT);
     for section in directory.sections() {
-        let stage = stage_of(section.tag);
+        let stage = stage_of(section.tag).filter(|&stage| blob.outputs().has(stage));
         let [old, new] = stage.map_or([0; 2], |stage| {
             [blob.offsets.bytes(stage), offsets.bytes(stage)]
         });
@@ -179,6 +199,7 @@ enum Header<'a> {
     Encoder(EncoderHeader),
     Aspects(AspectHeader<'a>),
     Opinions(OpinionHeader<'a>),
+    Themes(ThemeHeader),
     Languages(&'a str),
 }
 
@@ -226,6 +247,12 @@ impl<'a> Contents<'a> {
                 )
             },
         );
+        let themes = self.themes.map(|ThemeHead { width, cut }| {
+            (
+                STAGES[3],
+                Header::Themes(ThemeHeader { layout, width, cut }),
+            )
+        });
         let always = [
             (NAME, Header::Name(NameHeader { name, provenance })),
             (TEXT, Header::Text(TextHeader { rules, vocabulary })),
@@ -234,13 +261,17 @@ impl<'a> Contents<'a> {
         ];
         let languages =
             (!self.languages.is_empty()).then_some((LANGUAGES, Header::Languages(self.languages)));
-        always.into_iter().chain(opinions).chain(languages)
+        always
+            .into_iter()
+            .chain(opinions)
+            .chain(themes)
+            .chain(languages)
     }
 
     fn section_len(&self, tag: Tag, header: &Header<'_>) -> Result<usize, Error> {
         let offsets = Offsets::new(
             &self.metadata.dimensions,
-            self.checked_topics()?.len(),
+            self.checked_heads()?.1,
             Layout::F16,
         );
         write::total([
@@ -261,7 +292,7 @@ impl<'a> Contents<'a> {
     /// Writes a blob of the latest format at the start of `out` and gives its length, which is
     /// [`Contents::blob_size`].
     ///
-    /// `values` is called for each of [`Dimensions::tensors_with_topics`] in turn, and gives exactly
+    /// `values` is called for each of [`Blob::tensors`] in turn, and gives exactly
     /// that tensor's numbers, row by row. They are rounded to fp16.
     pub fn write<V: IntoIterator<Item = f32>>(
         &self,
@@ -269,18 +300,18 @@ impl<'a> Contents<'a> {
         mut values: impl FnMut(Tensor) -> V,
     ) -> Result<usize, Error> {
         let blob = write::blank(out, self.blob_size()?)?;
-        let (dimensions, topics) = (&self.metadata.dimensions, self.checked_topics()?.len());
+        let (dimensions, outputs) = (&self.metadata.dimensions, self.checked_heads()?.1);
         let mut writer = DirectoryWriter::new(blob, self.headers().count());
         for (tag, header) in self.headers() {
-            // A reader that skips the opinion head still gives the right aspects.
-            let is_required = ![STAGES[2], LANGUAGES].contains(&tag);
+            // A reader that skips an optional head still gives the right answers from the others.
+            let is_required = ![STAGES[2], STAGES[3], LANGUAGES].contains(&tag);
             let section = writer.add(tag, is_required, self.section_len(tag, &header)?);
             let header_end = encode(&header, section)?.next_multiple_of(ALIGNMENT);
             if let Some(stage) = stage_of(tag) {
                 write::tensors(
                     stage,
                     dimensions,
-                    topics,
+                    outputs,
                     &mut section[header_end..],
                     &mut values,
                 )?;

@@ -47,7 +47,7 @@ impl Int8Shape {
             (Layout::Int8, Pieces | Lift | Qkv | Out | Up | Down | Split | KeyValue | Supertag) => {
                 1
             }
-            (Layout::Int8, Stance | Spans | Topic | Link) => 1,
+            (Layout::Int8, Stance | Spans | Topic | Link | Theme) => 1,
             (Layout::Int8, Gate | Label) => 2,
             _ => return None,
         };
@@ -86,7 +86,7 @@ impl<'a> Blob<'a> {
     }
 
     fn lay_out_packed(&self, out: Option<&mut [u8]>) -> usize {
-        let offsets = Offsets::new(self.dimensions(), self.topics.len(), Layout::Int8);
+        let offsets = Offsets::new(self.dimensions(), self.outputs(), Layout::Int8);
         match self.version() {
             FORMAT_VERSION => format_1::pack(self, &offsets, out),
             _ => format_2::pack(self, &offsets, out),

@@ -16,7 +16,7 @@ mod tests;
 mod write;
 
 pub use crate::numbers::Half;
-pub use contents::{Contents, MAX_TOPICS, Metadata, OpinionHead};
+pub use contents::{Contents, MAX_THEME_WIDTH, MAX_TOPICS, Metadata, OpinionHead, ThemeHead};
 pub use dimensions::Dimensions;
 pub use int8::Layout;
 pub(crate) use tensor::Part;
@@ -28,7 +28,7 @@ use crate::strings::Strings;
 use crate::text::{Rules, Vocabulary};
 use int8::Int8Shape;
 use preamble::Preamble;
-use tensor::{Offsets, Stage};
+use tensor::{Offsets, Outputs, Stage};
 
 /// The version of the format that [`Metadata::write`] writes.
 pub const FORMAT_VERSION: u32 = 1;
@@ -52,7 +52,7 @@ struct Parts<'a> {
     contents: Contents<'a>,
     layout: Layout,
     /// For each [`Stage`].
-    tensors: [&'a [u8]; 3],
+    tensors: [&'a [u8]; Stage::ALL.len()],
 }
 
 /// A checked model, borrowing the bytes that it was read from.
@@ -66,7 +66,7 @@ pub struct Blob<'a> {
     offsets: Offsets,
     bytes: &'a [u8],
     /// For each [`Stage`].
-    tensors: [&'a [u8]; 3],
+    tensors: [&'a [u8]; Stage::ALL.len()],
     preamble: Preamble,
 }
 
@@ -84,8 +84,8 @@ impl<'a> Blob<'a> {
             _ => format_2::read(bytes),
         }?;
         let (vocabulary, supertags) = contents.metadata.checked_tables()?;
-        let topics = contents.checked_topics()?;
-        let offsets = Offsets::new(&contents.metadata.dimensions, topics.len(), layout);
+        let (topics, outputs) = contents.checked_heads()?;
+        let offsets = Offsets::new(&contents.metadata.dimensions, outputs, layout);
         if tensors.map(<[u8]>::len) != Stage::ALL.map(|stage| offsets.bytes(stage)) {
             return Err(Error::Malformed(
                 "its tensors do not have the size that its dimensions give",
@@ -148,6 +148,16 @@ impl<'a> Blob<'a> {
         self.contents.opinions.is_some()
     }
 
+    /// Whether it gives each opinion a theme vector.
+    pub fn has_themes(&self) -> bool {
+        self.contents.themes.is_some()
+    }
+
+    /// The length of its theme vectors: 0 if it gives none.
+    pub fn theme_width(&self) -> usize {
+        self.contents.themes.map_or(0, |head| head.width)
+    }
+
     /// The names that [`Opinion::topic`](crate::Opinion::topic) counts: none if it finds no opinions.
     pub fn topics(&self) -> Strings<'a> {
         self.topics
@@ -185,7 +195,7 @@ impl<'a> Blob<'a> {
 
     /// Every tensor that it has, in the order that it stores them.
     pub fn tensors(&self) -> impl Iterator<Item = Tensor> + use<> {
-        self.dimensions().tensors_with_topics(self.topics.len())
+        self.dimensions().tensors_with(self.outputs())
     }
 
     /// How many numbers its tensors hold in all.
@@ -199,7 +209,7 @@ impl<'a> Blob<'a> {
     /// and so is one that it stores as int8.
     pub fn tensor(&self, tensor: Tensor) -> &'a [Half] {
         let is_int8 = Int8Shape::of(tensor, self.dimensions(), self.layout).is_some();
-        if is_int8 || !tensor.is_among(self.dimensions().layers, self.topics.len()) {
+        if is_int8 || !tensor.is_among(self.dimensions().layers, self.outputs()) {
             return &[];
         }
         let length = tensor.shape(self.dimensions()).count() * size_of::<Half>();
@@ -208,7 +218,14 @@ impl<'a> Blob<'a> {
 
     /// One of its tensors, by what it is for.
     pub(crate) fn part(&self, part: Part, layer: usize) -> Tensor {
-        Tensor::new(part, layer, self.topics.len())
+        Tensor::new(part, layer, self.outputs())
+    }
+
+    fn outputs(&self) -> Outputs {
+        Outputs {
+            topics: self.topics.len(),
+            theme_width: self.theme_width(),
+        }
     }
 
     fn bytes_from(&self, tensor: Tensor) -> &'a [u8] {

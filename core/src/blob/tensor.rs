@@ -32,8 +32,29 @@ pub struct Tensor {
     pub(crate) part: Part,
     /// Zero outside the encoder's layers.
     pub(crate) layer: usize,
-    /// Zero outside the opinion head, whose one size of its own this is.
-    topics: usize,
+    /// Its stage's [`Outputs`].
+    outputs: usize,
+}
+
+/// The one size of its own that each optional head has. It is 0 for a head that a model lacks.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Outputs {
+    pub(super) topics: usize,
+    pub(super) theme_width: usize,
+}
+
+impl Outputs {
+    fn of(self, stage: Stage) -> usize {
+        match stage {
+            Stage::Encoder | Stage::Aspects => 0,
+            Stage::Opinions => self.topics,
+            Stage::Themes => self.theme_width,
+        }
+    }
+
+    pub(super) fn has(self, stage: Stage) -> bool {
+        matches!(stage, Stage::Encoder | Stage::Aspects) || self.of(stage) > 0
+    }
 }
 
 /// The tensors that are stored together, and run together.
@@ -42,10 +63,11 @@ pub(super) enum Stage {
     Encoder,
     Aspects,
     Opinions,
+    Themes,
 }
 
 impl Stage {
-    pub(super) const ALL: [Self; 3] = [Self::Encoder, Self::Aspects, Self::Opinions];
+    pub(super) const ALL: [Self; 4] = [Self::Encoder, Self::Aspects, Self::Opinions, Self::Themes];
 }
 
 /// What a tensor is for, whichever layer it is in.
@@ -90,9 +112,10 @@ pub(crate) enum Part {
     Link,
     LinkBias,
     Distances,
+    Theme,
 }
 
-/// A part, its name within its stage, and its shape given the number of topics.
+/// A part, its name within its stage, and its shape given its stage's [`Outputs`].
 type Entry = (Part, &'static str, fn(&Dimensions, usize) -> Shape);
 
 use Shape::{Matrix, Vector};
@@ -152,11 +175,17 @@ const OPINION: &[Entry] = &[
     (Part::Distances,         "distances",             |_, _| Vector(2 * LINK_REACH + 1)),
 ];
 
+#[rustfmt::skip]
+const THEME: &[Entry] = &[
+    (Part::Theme,             "weight",                |d, width| Matrix(width, d.width)),
+];
+
 /// Where each table's parts start, since the tables list them in the order of their declaration.
 const FIRST_OF_LAYER: usize = EMBED.len();
 const FIRST_OF_HEAD: usize = FIRST_OF_LAYER + LAYER.len();
 const FIRST_OF_OPINION: usize = FIRST_OF_HEAD + HEAD.len();
-const PARTS: usize = FIRST_OF_OPINION + OPINION.len();
+const FIRST_OF_THEME: usize = FIRST_OF_OPINION + OPINION.len();
+const PARTS: usize = FIRST_OF_THEME + THEME.len();
 
 impl Part {
     fn entry(self) -> &'static Entry {
@@ -164,7 +193,8 @@ impl Part {
             index @ ..FIRST_OF_LAYER => &EMBED[index],
             index @ ..FIRST_OF_HEAD => &LAYER[index - FIRST_OF_LAYER],
             index @ ..FIRST_OF_OPINION => &HEAD[index - FIRST_OF_HEAD],
-            index => &OPINION[index - FIRST_OF_OPINION],
+            index @ ..FIRST_OF_THEME => &OPINION[index - FIRST_OF_OPINION],
+            index => &THEME[index - FIRST_OF_THEME],
         }
     }
 
@@ -172,36 +202,29 @@ impl Part {
         match self as usize {
             ..FIRST_OF_HEAD => Stage::Encoder,
             FIRST_OF_HEAD..FIRST_OF_OPINION => Stage::Aspects,
-            _ => Stage::Opinions,
+            FIRST_OF_OPINION..FIRST_OF_THEME => Stage::Opinions,
+            _ => Stage::Themes,
         }
     }
 }
 
 impl Tensor {
-    pub(super) fn new(part: Part, layer: usize, topics: usize) -> Self {
-        let topics = if part.stage() == Stage::Opinions {
-            topics
-        } else {
-            0
-        };
+    pub(super) fn new(part: Part, layer: usize, outputs: Outputs) -> Self {
         Self {
             part,
             layer,
-            topics,
+            outputs: outputs.of(part.stage()),
         }
     }
 
     /// Its shape in a network of these dimensions.
     pub fn shape(self, dimensions: &Dimensions) -> Shape {
-        self.part.entry().2(dimensions, self.topics)
+        self.part.entry().2(dimensions, self.outputs)
     }
 
-    /// Whether a network with so many layers and topics has it.
-    pub(super) fn is_among(self, layers: usize, topics: usize) -> bool {
-        match self.part.stage() {
-            Stage::Opinions => topics > 0 && self.topics == topics,
-            _ => self.layer < layers,
-        }
+    /// Whether a network with so many layers and outputs has it.
+    pub(super) fn is_among(self, layers: usize, outputs: Outputs) -> bool {
+        self.layer < layers && self.outputs == outputs.of(self.part.stage())
     }
 
     fn padded_bytes(self, dimensions: &Dimensions, layout: Layout) -> usize {
@@ -218,7 +241,8 @@ impl fmt::Display for Tensor {
             ..FIRST_OF_LAYER => write!(f, "embed.{name}"),
             FIRST_OF_LAYER..FIRST_OF_HEAD => write!(f, "layer.{}.{name}", self.layer),
             FIRST_OF_HEAD..FIRST_OF_OPINION => write!(f, "head.{name}"),
-            _ => write!(f, "head.opinion.{name}"),
+            FIRST_OF_OPINION..FIRST_OF_THEME => write!(f, "head.opinion.{name}"),
+            _ => write!(f, "head.theme.{name}"),
         }
     }
 }
@@ -226,19 +250,21 @@ impl fmt::Display for Tensor {
 impl Dimensions {
     /// Every tensor of the encoder and the aspect head, in the order that a blob stores them.
     pub fn tensors(&self) -> impl Iterator<Item = Tensor> + use<> {
-        self.tensors_with_topics(0)
+        self.tensors_with(Outputs::default())
     }
 
-    /// The same, and then those of an opinion head with so many topics, unless that is 0.
-    pub fn tensors_with_topics(&self, topics: usize) -> impl Iterator<Item = Tensor> + use<> {
-        let of = move |entries: &'static [Entry], layer| {
-            entries
-                .iter()
-                .map(move |&(part, ..)| Tensor::new(part, layer, topics))
-        };
-        let layers = (0..self.layers).flat_map(move |layer| of(LAYER, layer));
-        let opinion = of(if topics > 0 { OPINION } else { &[] }, 0);
-        of(EMBED, 0).chain(layers).chain(of(HEAD, 0)).chain(opinion)
+    /// The same, and then those of each optional head that has outputs.
+    pub(super) fn tensors_with(&self, outputs: Outputs) -> impl Iterator<Item = Tensor> + use<> {
+        let layers = (0..self.layers).map(|layer| (LAYER, layer));
+        let heads = [HEAD, OPINION, THEME].map(|entries| (entries, 0));
+        let tables = [(EMBED, 0)].into_iter().chain(layers).chain(heads);
+        tables
+            .flat_map(move |(entries, layer)| {
+                entries
+                    .iter()
+                    .map(move |entry| Tensor::new(entry.0, layer, outputs))
+            })
+            .filter(move |tensor| outputs.has(tensor.part.stage()))
     }
 }
 
@@ -252,13 +278,13 @@ pub(super) struct Offsets {
 }
 
 impl Offsets {
-    pub(super) fn new(dimensions: &Dimensions, topics: usize, layout: Layout) -> Self {
+    pub(super) fn new(dimensions: &Dimensions, outputs: Outputs, layout: Layout) -> Self {
         let mut offsets = Self {
             starts: [0; PARTS],
             layer_bytes: 0,
             stage_bytes: [0; Stage::ALL.len()],
         };
-        for tensor in dimensions.tensors_with_topics(topics) {
+        for tensor in dimensions.tensors_with(outputs) {
             let bytes = tensor.padded_bytes(dimensions, layout);
             let so_far = &mut offsets.stage_bytes[tensor.part.stage() as usize];
             match tensor.layer {
@@ -291,6 +317,7 @@ mod tests {
             .chain(LAYER)
             .chain(HEAD)
             .chain(OPINION)
+            .chain(THEME)
             .enumerate()
         {
             assert_eq!(*part as usize, index, "{part:?}");

@@ -20,6 +20,8 @@ const ODD: Dimensions = Dimensions {
     supertags: 2,
 };
 
+const THEMES: ThemeHead = ThemeHead { width: 5, cut: 0.6 };
+
 /// Distinct for each tensor and place, and exact in fp16.
 fn values(tensor: Tensor) -> impl Iterator<Item = f32> {
     let first = tensor.part as usize + 100 * tensor.layer;
@@ -59,7 +61,8 @@ fn sample_with_opinions() -> Vec<u8> {
             .with_opinions(Some(OpinionHead {
                 topics,
                 calibration: Calibration::IDENTITY,
-            }));
+            }))
+            .with_themes(Some(THEMES));
         let mut bytes = vec![0xAA; contents.blob_size().unwrap()];
         assert_eq!(contents.write(&mut bytes, values), Ok(bytes.len()));
         bytes
@@ -92,7 +95,13 @@ fn format_2_reads_back_with_its_opinion_head() {
     assert_eq!((blob.version(), blob.text_rules()), (2, Rules::V2));
     assert!(blob.topics().iter().eq(["food", "price"]));
     assert!(blob.languages().eq(["en", "pt"]));
-    assert_eq!(blob.tensors().count(), ODD.tensors().count() + 9);
+    assert_eq!(blob.tensors().count(), ODD.tensors().count() + 10);
+    assert_eq!(blob.contents().themes, Some(THEMES));
+    let last = blob.tensors().last().unwrap();
+    assert_eq!(
+        (last.to_string().as_str(), last.shape(&ODD)),
+        ("head.theme.weight", Shape::Matrix(5, 6))
+    );
     for tensor in blob.tensors() {
         assert!(
             blob.tensor(tensor)
@@ -112,7 +121,11 @@ fn format_1_has_no_opinions_and_the_first_rules() {
         (blob.version(), blob.text_rules(), blob.has_opinions()),
         (1, Rules::V1, false)
     );
-    assert_eq!(blob.tensor(ODD.tensors_with_topics(2).last().unwrap()), []);
+    let foreign = Blob::parse(&sample_with_opinions())
+        .unwrap()
+        .tensors()
+        .last();
+    assert_eq!(blob.tensor(foreign.unwrap()), []);
 }
 
 #[test]
@@ -131,6 +144,26 @@ fn an_unknown_section_is_skipped_and_kept_unless_it_is_required() {
         Directory::read(&packed).unwrap().find(*b"NEXT"),
         Some(&[7; 100][..])
     );
+}
+
+#[test]
+fn a_theme_head_needs_opinions_a_width_and_a_cosine() {
+    let bytes = sample_with_opinions();
+    let contents = *Blob::parse(&bytes).unwrap().contents();
+    assert!(contents.with_opinions(None).blob_size().is_err());
+    for (width, cut) in [
+        (0, 0.6),
+        (MAX_THEME_WIDTH + 1, 0.6),
+        (5, 1.5),
+        (5, f32::NAN),
+    ] {
+        assert!(
+            contents
+                .with_themes(Some(ThemeHead { width, cut }))
+                .blob_size()
+                .is_err()
+        );
+    }
 }
 
 #[test]

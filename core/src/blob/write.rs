@@ -3,7 +3,7 @@
 use postcard::ser_flavors::Size;
 use serde::Serialize;
 
-use super::tensor::{Offsets, Stage};
+use super::tensor::{Offsets, Outputs, Stage};
 use super::{ALIGNMENT, Dimensions, Half, Layout, Tensor};
 use crate::Error;
 
@@ -45,12 +45,12 @@ pub(super) fn blank(out: &mut [u8], needed: usize) -> Result<&mut [u8], Error> {
 pub(super) fn tensors<V: IntoIterator<Item = f32>>(
     stage: Stage,
     dimensions: &Dimensions,
-    topics: usize,
+    outputs: Outputs,
     out: &mut [u8],
     values: &mut impl FnMut(Tensor) -> V,
 ) -> Result<(), Error> {
-    let offsets = Offsets::new(dimensions, topics, Layout::F16);
-    let tensors = dimensions.tensors_with_topics(topics);
+    let offsets = Offsets::new(dimensions, outputs, Layout::F16);
+    let tensors = dimensions.tensors_with(outputs);
     for tensor in tensors.filter(|tensor| tensor.part.stage() == stage) {
         let count = tensor.shape(dimensions).count();
         let bytes = &mut out[offsets.start(tensor)..][..count * size_of::<Half>()];

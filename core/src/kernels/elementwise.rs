@@ -105,6 +105,23 @@ impl Normalize<'_> {
     }
 }
 
+/// Scales one row to length 1. A row that has no length, or no finite one, becomes zeros.
+pub(crate) struct ScaleToUnit<'a>(pub(crate) &'a mut [Line]);
+
+impl Task for ScaleToUnit<'_> {
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let row = self.0.as_flattened_mut();
+        let square: f32 = row.iter().map(|value| value * value).sum();
+        if square.is_normal() {
+            let inverse = 1.0 / simd.sqrt(square);
+            row.iter_mut().for_each(|value| *value *= inverse);
+        } else {
+            row.fill(0.0);
+        }
+    }
+}
+
 /// Adds to each row of one sentence its two neighbours, weighted by column.
 pub(crate) struct Mix<'a> {
     pub(crate) rows: &'a mut [Line],

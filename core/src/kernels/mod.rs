@@ -50,7 +50,7 @@ mod tests;
 mod x86;
 
 pub(crate) use attention::{Attend, InPairs};
-pub(crate) use elementwise::{AddHalves, Gate, Mix, Normalize, Prefetch, Softmax};
+pub(crate) use elementwise::{AddHalves, Gate, Mix, Normalize, Prefetch, ScaleToUnit, Softmax};
 pub(crate) use float::MultiplyF16;
 pub(crate) use in_place::MultiplyInPlace;
 pub(crate) use int8::{

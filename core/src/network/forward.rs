@@ -15,6 +15,11 @@ impl Pass<'_> {
             self.run_opinion_head();
         }
     }
+
+    /// The same with no head, which leaves only each word's h.
+    pub(crate) fn run_without_heads(&mut self, pieces: &[Piece], sequences: &[Sequence]) {
+        self.words = self.run_encoder(pieces, sequences);
+    }
 }
 
 impl<'a> Network<'a> {

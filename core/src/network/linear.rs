@@ -33,6 +33,7 @@ pub(super) enum Linear {
     OpinionLabel,
     TargetLabel,
     Topic,
+    Theme,
 }
 
 /// Which of how many equal parts of a matrix.
@@ -64,7 +65,13 @@ impl Linear {
             .then_some(OF_OPINIONS)
             .into_iter()
             .flatten();
-        layers.chain(ONCE.into_iter().chain(opinions).map(|linear| (linear, 0)))
+        let theme = blob.has_themes().then_some(Theme);
+        layers.chain(
+            ONCE.into_iter()
+                .chain(opinions)
+                .chain(theme)
+                .map(|linear| (linear, 0)),
+        )
     }
 
     #[rustfmt::skip]
@@ -93,6 +100,7 @@ impl Linear {
             OpinionLabel    => (Part::Spans,    Some(Part::SpansBias),    Rows(0, 2)),
             TargetLabel     => (Part::Spans,    Some(Part::SpansBias),    Rows(1, 2)),
             Topic           => (Part::Topic,    Some(Part::TopicBias),    Rows(0, 1)),
+            Theme           => (Part::Theme,    None,                     Rows(0, 1)),
         }
     }
 
@@ -148,7 +156,7 @@ impl Linear {
 #[derive(Clone, Debug, Default)]
 pub(super) struct PackedOffsets {
     /// Each product's start, in its first layer.
-    starts: [usize; IN_EACH_LAYER.len() + ONCE.len() + OF_OPINIONS.len()],
+    starts: [usize; Theme as usize + 1],
     layer_lines: usize,
     pub(super) total_lines: usize,
 }

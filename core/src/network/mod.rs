@@ -7,8 +7,10 @@ mod linear;
 mod multiplier;
 mod opinion_head;
 mod pass;
+mod theme_head;
 
 pub(crate) use pass::{Explanations, Pass, PassSize, Piece, Sequence};
+pub(crate) use theme_head::Themer;
 
 use crate::arena::Arena;
 use crate::blob::{Blob, Layout};

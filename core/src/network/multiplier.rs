@@ -19,9 +19,15 @@ pub(super) struct Multiplier<'a> {
 }
 
 impl<'a> Multiplier<'a> {
-    pub(super) fn new(network: &'a Network<'a>, strip: usize, arena: &mut Arena<'a>) -> Self {
+    /// For `strip` rows at a time, of at most so many columns.
+    pub(super) fn new(
+        network: &'a Network<'a>,
+        strip: usize,
+        columns: usize,
+        arena: &mut Arena<'a>,
+    ) -> Self {
         let d = network.blob.dimensions();
-        let longest = lines(d.rank.max(d.width).max(d.feed_forward).max(d.head_width));
+        let longest = lines(columns);
         let (rows, places, panel) = if network.packed.is_some() {
             (
                 strip.next_multiple_of(LANES),

@@ -45,7 +45,7 @@ pub(super) fn result_lines(blob: &Blob<'_>) -> usize {
 
 impl Pass<'_> {
     /// o = relu(Wo h), opinion = softmax(Wl o), target = softmax(Wa o), topic = Wt o, and the
-    /// links' q = Wq h and k = Wk h. The keys take the place of h in `x`.
+    /// links' q = Wq h and k = Wk h.
     pub(super) fn run_opinion_head(&mut self) {
         let (network, words) = (self.network, self.words);
         let dimensions @ Dimensions {
@@ -69,8 +69,9 @@ impl Pass<'_> {
                 rows(queries, strip.clone(), link_width),
             );
             h.times(LinkKey, 0, Store, keys);
-            // A key is no longer than h, so these lines held this strip's h or earlier ones.
-            rows(self.x, strip.clone(), link_width).copy_from_slice(keys);
+            // A key is no longer than h, so in `x` these lines held this strip's h or earlier ones.
+            let all_keys = self.link_keys.as_deref_mut().unwrap_or(self.x);
+            rows(all_keys, strip.clone(), link_width).copy_from_slice(keys);
 
             let mut o = self.multiplier.input(o, head_width);
             for (linear, table) in [(OpinionLabel, &mut *opinions), (TargetLabel, &mut *targets)] {
@@ -111,7 +112,7 @@ impl Pass<'_> {
     /// link(i, j) = σ(q(i) · k(j) / √d + distances[j − i]). Only opinions and targets ever ask.
     pub(crate) fn link(&self, word: usize, about: usize) -> f32 {
         let query = self.result(Table::Queries, word);
-        let key = &self.x[about * query.len()..];
+        let key = &self.link_keys.as_deref().unwrap_or(self.x)[about * query.len()..];
         let products = query
             .iter()
             .zip(key)

@@ -50,6 +50,8 @@ pub(crate) struct PassSize {
     /// Only keys and values are needed for all those at once. The rest runs this many at a time.
     pub(crate) strip: usize,
     pub(crate) explain: bool,
+    /// Whether each word's h outlasts the pass.
+    pub(crate) keeps_h: bool,
 }
 
 /// What the head keeps for each word on request.
@@ -73,8 +75,10 @@ pub(crate) struct Pass<'a> {
     /// The words of the last run.
     pub(super) words: usize,
     pub(super) link_scale: f32,
-    /// The encoder's rows, then the words' rows, and at last the keys of their links.
+    /// The encoder's rows, then each word's h.
     pub(super) x: &'a mut [Line],
+    /// The keys of the words' links. Without this, they take the place of h.
+    pub(super) link_keys: Option<&'a mut [Line]>,
     /// The keys and values of each attention in turn, and at last the heads' results.
     pub(super) shared: &'a mut [Line],
     /// The place in its sequence of each of a group's rows.
@@ -93,6 +97,7 @@ impl<'a> Pass<'a> {
             group,
             strip,
             explain,
+            keeps_h,
         } = size;
         let d = network.blob.dimensions();
         let widest = d.width.max(d.head_width);
@@ -108,12 +113,18 @@ impl<'a> Pass<'a> {
         let shared = (group * 2 * lines(d.width)).max(rows * of_heads);
         Self {
             network,
-            multiplier: Multiplier::new(network, strip, arena),
+            multiplier: Multiplier::new(
+                network,
+                strip,
+                widest.max(d.rank).max(d.feed_forward),
+                arena,
+            ),
             group,
             strip,
             words: 0,
             link_scale: link_scale(d),
             x: arena.take(rows * lines(d.width)),
+            link_keys: keeps_h.then(|| arena.take(rows * lines(d.link_width()))),
             shared: arena.take(shared),
             positions: arena.take(group),
             narrow: arena.take(strip * lines(widest.max(d.rank))),

@@ -4,8 +4,10 @@ mod allocation;
 mod analyzer;
 mod int8_blob;
 mod opinions;
+mod reference;
 mod serial;
 mod stored_blob;
+mod themes;
 mod tokenizer;
 
 use std::ops::Range;
@@ -18,6 +20,7 @@ struct Answer {
     words: Vec<(Range<usize>, [f32; 7])>,
     aspects: Vec<Aspect>,
     opinions: Vec<Opinion>,
+    themes: Vec<Vec<f32>>,
 }
 
 fn read(network: &Network<'_>, options: Options, inputs: &[Input<'_>]) -> Vec<Answer> {
@@ -29,6 +32,7 @@ fn read(network: &Network<'_>, options: Options, inputs: &[Input<'_>]) -> Vec<An
         Event::Word(word) => answers[index].words.push((word.range(), *word.logits())),
         Event::Aspect(aspect) => answers[index].aspects.push(aspect),
         Event::Opinion(opinion) => answers[index].opinions.push(opinion),
+        Event::Theme(theme) => answers[index].themes.push(theme.to_vec()),
         _ => unreachable!(),
     });
     answers
