@@ -114,7 +114,7 @@ impl Decoder {
     }
 
     /// Like [`Decoder::push`], for a word whose place [`mark`] has settled.
-    pub(crate) fn push_marked(
+    pub fn push_marked(
         &mut self,
         word: Range<usize>,
         probabilities: &Probabilities,
