@@ -36,7 +36,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--write", action="store_true", help="rewrite docs/benchmarks.md and its plot")
     arguments = parser.parse_args()
     if not (arguments.data / "absa/splits").is_dir():
-        parser.error(f"{arguments.data} has no absa/splits: run `cargo xtask data`, or pass --data")
+        parser.error(f"{arguments.data} has no absa/splits: run `cargo xtask data --research`")
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
     return arguments

@@ -1,6 +1,6 @@
 //! Files that we keep in another form than their home does.
 
-use super::source::Member;
+use super::mirror::Member;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use std::io::Write;

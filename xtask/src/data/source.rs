@@ -1,14 +1,12 @@
 //! One public home of data, and fetching a file from it.
 
 use super::conversion::Conversion;
-use crate::shell;
+use super::mirror::{self, Member, Mirror};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use std::io::{Cursor, Read};
 use std::path::PathBuf;
-use std::process::Command;
-use zip::ZipArchive;
+use std::slice;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -28,29 +26,20 @@ pub struct Source {
     pub files: BTreeMap<String, String>,
 }
 
-/// A file's path below `remote`, and its bytes.
-pub type Member = (String, Vec<u8>);
-
 impl Source {
-    pub fn fetch(&self, file: &str, mirror: &str) -> Result<Vec<u8>> {
+    pub fn fetch(&self, file: &str, mirror: &Mirror) -> Result<Vec<u8>> {
         let plain = file.trim_end_matches(".gz");
-        let home = format!("{mirror}/{}/{}", self.repository, self.commit);
+        let download = |paths: &[String]| mirror.files(&self.repository, &self.commit, paths);
         let mut members = match &self.archive {
-            Some(archive) => self.unpack(download([format!("{home}/{archive}")])?)?,
+            Some(archive) => self.unpack(&download(slice::from_ref(archive))?)?,
             None => {
                 let names = if self.parts.is_empty() {
                     &[plain.into()][..]
                 } else {
                     &self.parts
                 };
-                vec![(
-                    plain.into(),
-                    download(
-                        names
-                            .iter()
-                            .map(|name| format!("{home}/{}/{name}", self.remote)),
-                    )?,
-                )]
+                let paths = names.iter().map(|name| format!("{}/{name}", self.remote));
+                vec![(plain.into(), download(&paths.collect::<Vec<_>>())?)]
             }
         };
         if let Some(conversion) = self.conversion {
@@ -63,31 +52,12 @@ impl Source {
             .1)
     }
 
-    fn unpack(&self, archive: Vec<u8>) -> Result<Vec<Member>> {
-        let mut archive = ZipArchive::new(Cursor::new(archive))?;
-        let mut members = Vec::new();
-        for index in 0..archive.len() {
-            let (mut member, mut bytes) = (archive.by_index(index)?, Vec::new());
-            member.read_to_end(&mut bytes)?;
-            if let Some(name) = member.name().strip_prefix(&format!("{}/", self.remote)) {
-                members.push((name.into(), bytes));
-            }
-        }
-        Ok(members)
+    /// The files below `remote`, by their paths from there.
+    fn unpack(&self, archive: &[u8]) -> Result<Vec<Member>> {
+        let folder = format!("{}/", self.remote);
+        let members = mirror::unzip(archive, |name| name.starts_with(&folder))?;
+        members
+            .map(|member| member.map(|(name, bytes)| (name[folder.len()..].into(), bytes)))
+            .collect()
     }
-}
-
-/// The bytes at these addresses, joined.
-fn download(addresses: impl IntoIterator<Item = String>) -> Result<Vec<u8>> {
-    let mut curl = Command::new("curl");
-    curl.args([
-        "--fail",
-        "--fail-early",
-        "--location",
-        "--silent",
-        "--show-error",
-        "--globoff",
-        "--",
-    ]);
-    shell::bytes(curl.args(addresses))
 }

@@ -30,7 +30,7 @@ pub fn reviews(file: Option<&Path>) -> anyhow::Result<Vec<String>> {
     };
     ensure!(
         file.exists(),
-        "there is no {}; `cargo xtask data` fetches the public sets",
+        "there is no {}; `cargo xtask data --research` fetches the public sets",
         file.display()
     );
     let labelled = tagtone_corpus::read(file)?;

@@ -62,7 +62,7 @@ impl Corpora {
 pub fn files(folder: &Path, part: &str) -> anyhow::Result<Vec<PathBuf>> {
     let hint = || {
         format!(
-            "cannot read {}; `cargo xtask data` fetches it",
+            "cannot read {}; `cargo xtask data --brewster` fetches it",
             folder.display()
         )
     };
