@@ -71,6 +71,16 @@ impl Labelled {
         Self::new(line, text, spans.collect()).with_opinions(opinions)
     }
 
+    /// The same, with what its opinions are about as its aspects, if its file labels none.
+    pub fn with_aspects_of_opinions(self) -> Self {
+        match self.opinions {
+            Some(opinions) if self.lacks_aspects => {
+                Self::of_opinions(self.line, self.text, opinions)
+            }
+            _ => self,
+        }
+    }
+
     /// The text of one of its spans.
     pub fn term(&self, span: &Span) -> &str {
         &self.text[span.range()]
@@ -100,6 +110,14 @@ pub struct LabelledOpinion {
     pub polarity: Polarity,
     /// Its topic or category, if the file has them.
     pub topic: Option<String>,
+    /// The name that an analyst would count it under, such as `flight delayed`, if the file has them.
+    pub theme: Option<String>,
+}
+
+fn name(text: Option<&str>) -> Option<String> {
+    text.map(str::trim)
+        .filter(|name| !name.is_empty())
+        .map(String::from)
 }
 
 impl LabelledOpinion {
@@ -110,15 +128,20 @@ impl LabelledOpinion {
         polarity: Polarity,
         topic: Option<&str>,
     ) -> Self {
-        let topic = topic
-            .map(str::trim)
-            .filter(|topic| !topic.is_empty())
-            .map(String::from);
         Self {
             words,
             aspect,
             polarity,
-            topic,
+            topic: name(topic),
+            theme: None,
+        }
+    }
+
+    /// The same with this theme, or none.
+    pub fn with_theme(self, theme: Option<&str>) -> Self {
+        Self {
+            theme: name(theme),
+            ..self
         }
     }
 

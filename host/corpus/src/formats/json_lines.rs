@@ -22,6 +22,7 @@ struct Entry {
     end: Option<usize>,
     polarity: String,
     topic: Option<String>,
+    theme: Option<String>,
     aspect: Option<Target>,
 }
 
@@ -60,8 +61,10 @@ pub(super) fn parse(line: usize, content: &str) -> Result<Labelled, String> {
             .as_ref()
             .map(|target| place(&target.term, target.start, target.end));
         let aspect = aspect.transpose()?;
-        let opinion =
-            |polarity| LabelledOpinion::new(Some(words), aspect, polarity, entry.topic.as_deref());
+        let opinion = |polarity| {
+            LabelledOpinion::new(Some(words), aspect, polarity, entry.topic.as_deref())
+                .with_theme(entry.theme.as_deref())
+        };
         placed.extend(parse_polarity(&entry.polarity)?.map(opinion));
     }
     let record = Labelled {

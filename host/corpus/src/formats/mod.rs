@@ -4,6 +4,7 @@ mod acos;
 mod asqp;
 mod columns;
 mod json_lines;
+mod marked;
 mod memd;
 mod offsets;
 mod pyabsa;
@@ -16,7 +17,7 @@ mod triplets;
 use crate::{Fault, Labelled};
 
 /// Parses JSON lines, SemEval's and OATS's XML, tagged lines, CoNLL columns, ASTE's and DMASTE's
-/// triplets, the quads of ACOS, ASQP and MEMD, or either of PyABSA's formats.
+/// triplets, the quads of ACOS, ASQP and MEMD, either of PyABSA's formats, or marked reviews.
 pub fn parse(text: &str) -> Result<Vec<Labelled>, Fault> {
     let first = text.trim_start().lines().next().unwrap_or_default();
     let opens = |text: &str, outer: char, inner: char| {
@@ -29,6 +30,11 @@ pub fn parse(text: &str) -> Result<Vec<Labelled>, Fault> {
         .filter_map(|line| Some(line.split_once(SEPARATOR)?.1));
     match first.split_once(SEPARATOR).map(|(_, labels)| labels) {
         _ if opens(first, '{', '"') => parse_lines(text, json_lines::parse),
+        _ if first.starts_with(marked::HEADING)
+            && text.lines().any(|line| line.trim() == marked::DIVIDER) =>
+        {
+            marked::parse(text)
+        }
         _ if opens(text, '[', '{') => memd::parse(text),
         Some(labels)
             if ['(', '[', ']']
