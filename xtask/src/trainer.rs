@@ -28,11 +28,17 @@ pub struct Arguments {
 
 /// Runs one of the trainer's commands.
 pub fn run(command: &str, arguments: &Arguments) -> Result<()> {
-    finish(
-        cargo_with_libtorch("run".as_ref())?
-            .args(["--", command])
-            .args(&arguments.passed_on),
-    )
+    start(&["tagtone-train", "--", command], arguments)
+}
+
+/// Runs the experiments of Tian et al.
+pub fn tian(arguments: &Arguments) -> Result<()> {
+    start(&["tagtone-tian", "--"], arguments)
+}
+
+fn start(program: &[&str], arguments: &Arguments) -> Result<()> {
+    let mut cargo = cargo_with_libtorch("run".as_ref())?;
+    finish(cargo.arg("--bin").args(program).args(&arguments.passed_on))
 }
 
 /// Runs a cargo command, such as `test` or `clippy`, on the trainer.

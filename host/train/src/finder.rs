@@ -9,17 +9,16 @@ pub struct Finder<'a> {
     pub data: &'a Path,
 }
 
-impl Finder<'_> {
-    fn beside(&self, path: &Path) -> Option<PathBuf> {
-        (path.starts_with(".") || path.starts_with(".."))
-            .then(|| self.naming_file.with_file_name(path))
-    }
+pub fn beside(naming_file: &Path, path: &Path) -> Option<PathBuf> {
+    (path.starts_with(".") || path.starts_with("..")).then(|| naming_file.with_file_name(path))
+}
 
+impl Finder<'_> {
     pub fn file(&self, file: &mut PathBuf) -> Result<()> {
-        *file = self.beside(file).unwrap_or_else(|| self.data.join(&file));
+        *file = beside(self.naming_file, file).unwrap_or_else(|| self.data.join(&file));
         ensure!(
             file.exists(),
-            "{} names {}, which is missing: `cargo xtask data` fetches the public sets",
+            "{} names {}, which is missing: `cargo xtask data` fetches the open sets, and with --research the others",
             self.naming_file.display(),
             file.display()
         );
@@ -28,7 +27,7 @@ impl Finder<'_> {
 
     /// Any other name is left for the hub.
     pub fn model(&self, model: &mut String) {
-        if let Some(path) = self.beside(model.as_ref()) {
+        if let Some(path) = beside(self.naming_file, model.as_ref()) {
             *model = path.to_string_lossy().into_owned();
         }
     }

@@ -41,7 +41,6 @@ pub struct Hardware {
 
 impl Hardware {
     /// The setting in which results are compared with other implementations.
-    #[cfg(test)]
     pub const EXACT: Self = Self {
         device: Device::Cpu,
         kind: Kind::Float,

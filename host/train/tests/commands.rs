@@ -28,7 +28,10 @@ fn trainer(arguments: &str, folder: &Path) -> (bool, String, String) {
             .strip_prefix('@')
             .map_or(argument.into(), in_repository)
     };
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tagtone-train"));
+    let (mut command, arguments) = match arguments.strip_prefix("tian ") {
+        Some(rest) => (Command::new(env!("CARGO_BIN_EXE_tagtone-tian")), rest),
+        None => (Command::new(env!("CARGO_BIN_EXE_tagtone-train")), arguments),
+    };
     command
         .args(arguments.split(' ').map(expand))
         .args(["--threads", "1", "--precision", "f32"]);
@@ -57,6 +60,12 @@ fn opinion_f1(report: &str, row: &str) -> [f64; 2] {
     [3, 7].map(|column| cell(report, "Triplets", row, column))
 }
 
+/// The percentage of opinions that are nearest their own name, in the first line that starts so.
+fn themes_right(report: &str, start: &str) -> f64 {
+    let rest = report.split_once(start).unwrap().1;
+    rest.split_once('%').unwrap().0.parse().unwrap()
+}
+
 const QUICK: &str = "train --recipe @models/recipes/quick.toml";
 
 #[test]
@@ -81,6 +90,10 @@ fn the_quick_recipe_learns_and_is_then_cached() {
     );
     assert!(f1(&report, "## quick, test", "made-up") > 80.0, "{report}");
     assert!(opinion_f1(&report, "made-up")[0] > 75.0, "{report}");
+    assert!(
+        themes_right(&report, "Themes of made-up: ") > 70.0,
+        "{report}"
+    );
 
     let (succeeded, printed, messages) = trainer(&command, folder.path());
     assert!(
@@ -171,6 +184,27 @@ fn finetuning_learns_opinions_under_the_users_own_topics() {
     let blob = tagtone_core::Blob::parse(&bytes).unwrap();
     let topics = Vec::from_iter(blob.topics().iter());
     assert!(topics.contains(&"refunds") && topics.ends_with(&["kit"]));
+}
+
+#[test]
+fn finetuning_keeps_the_theme_head_and_learns_the_users_own_themes() {
+    let folder = tempfile::tempdir().unwrap();
+    let lines = fs::read_to_string(in_repository("models/recipes/quick/train.jsonl")).unwrap();
+    // No model would guess these names.
+    let lines = lines
+        .replace("\"soup ", "\"wifi ")
+        .replace("\"bed ", "\"menu ");
+    fs::write(folder.path().join("own.jsonl"), lines).unwrap();
+    let (succeeded, printed, messages) = trainer(
+        "finetune own.jsonl --model nano --epochs 30 -o own.tagtone",
+        folder.path(),
+    );
+    assert!(succeeded, "{messages}");
+    let [before, after] =
+        ["Themes before: ", "Themes after: "].map(|line| themes_right(&printed, line));
+    assert!(before < 50.0 && after > 80.0, "{printed}");
+    let bytes = fs::read(folder.path().join("own.tagtone")).unwrap();
+    assert!(tagtone_core::Blob::parse(&bytes).unwrap().has_themes());
 }
 
 #[test]

@@ -21,6 +21,6 @@ enum Paper {
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     match arguments.paper {
         Paper::Brewster(arguments) => brewster::run(arguments),
-        Paper::Tian(arguments) => trainer::run("tian", &arguments),
+        Paper::Tian(arguments) => trainer::tian(&arguments),
     }
 }

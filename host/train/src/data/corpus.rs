@@ -2,6 +2,7 @@
 
 use super::gold::GoldSet;
 use super::held_out::HeldOut;
+use super::sentence::RULES;
 use super::splicing::splice;
 use super::swapping::swap_aspects;
 use crate::recipe::{CorpusFile, Recipe};
@@ -15,7 +16,6 @@ const SWAPPED_COPIES: usize = 4;
 /// In a recipe, it stands for each file that is not named.
 const ANY_FILE: &str = "*";
 
-#[derive(Serialize)]
 pub struct Corpus {
     pub files: Vec<TextFile>,
 }
@@ -37,7 +37,8 @@ pub struct Place {
 }
 
 impl Corpus {
-    /// Reads files, and the `.txt` and `.txt.gz` files in folders, and adds `swapped-SET` for each set.
+    /// Reads files, and the `.txt` and `.txt.gz` files in folders, and the files that the recipe names.
+    /// Adds `swapped-SET` for each set, and `relabelled-SET` if the recipe asks.
     pub fn read(
         paths: &[PathBuf],
         recipe: &Recipe,
@@ -67,7 +68,29 @@ impl Corpus {
                 });
             }
         }
+        for (name, settings) in (recipe.corpus.iter()).filter(|(_, file)| !file.files.is_empty()) {
+            let mut lines = Vec::new();
+            for path in &settings.files {
+                for line in tagtone_corpus::read_text(path)?.lines() {
+                    lines.extend(RULES.sentences(line).map(|sentence| line[sentence].into()));
+                }
+            }
+            files.push(TextFile {
+                name: name.clone(),
+                settings: settings.clone(),
+                lines,
+            });
+        }
         for set in sets.iter().filter(|set| !set.train.is_empty()) {
+            let name = format!("relabelled-{}", set.name);
+            if let Some(settings) = recipe.corpus.get(&name).cloned() {
+                let lines = Vec::from_iter(set.train.iter().map(|sentence| sentence.text.clone()));
+                files.push(TextFile {
+                    name,
+                    settings,
+                    lines,
+                });
+            }
             let name = format!("swapped-{}", set.name);
             let settings = CorpusFile {
                 manner: set.manner.clone(),

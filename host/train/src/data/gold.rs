@@ -1,9 +1,9 @@
 //! The labelled sets of a recipe.
 
 use super::held_out::HeldOut;
+use super::opinions::KnownOpinion;
 use super::patterns;
 use super::sentence::Sentence;
-use super::stance::Said;
 use crate::recipe::{Labels, Recipe, Set};
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
@@ -33,6 +33,7 @@ pub fn read(recipe: &Recipe) -> Result<(Vec<GoldSet>, HeldOut)> {
     let mut sets = Vec::new();
     for (name, set) in &recipe.sets {
         let (dev, test) = (hold_out(&set.dev)?, hold_out(&set.test)?);
+        let (dev, test) = (with_labels_of(set, dev), with_labels_of(set, test));
         sets.push(GoldSet {
             name: name.clone(),
             manner: set.manner.clone(),
@@ -46,7 +47,7 @@ pub fn read(recipe: &Recipe) -> Result<(Vec<GoldSet>, HeldOut)> {
         });
     }
     for (set, files) in sets.iter_mut().zip(recipe.sets.values()) {
-        let records = read_all(&files.train)?;
+        let records = with_labels_of(files, read_all(&files.train)?);
         set.train = records
             .iter()
             .flat_map(|record| sentence(record, files, &recipe.topics).split())
@@ -77,13 +78,21 @@ pub fn read(recipe: &Recipe) -> Result<(Vec<GoldSet>, HeldOut)> {
     Ok((sets, held_out))
 }
 
+/// Where a set teaches both kinds of label and a file has no aspects, they are what its opinions are about.
+fn with_labels_of(set: &Set, records: Vec<Labelled>) -> Vec<Labelled> {
+    match Labels::ALL.iter().all(|kind| set.labels.contains(kind)) {
+        true => Vec::from_iter(records.into_iter().map(Labelled::with_aspects_of_opinions)),
+        false => records,
+    }
+}
+
 /// A record with those of its labels that its set teaches.
 fn sentence(record: &Labelled, set: &Set, topics: &[String]) -> Sentence {
     let sentence = match set.labels.contains(&Labels::Aspects) {
         true => Sentence::labelled(record),
         false => Sentence::new(&record.text),
     };
-    match Said::all(record, topics).filter(|_| set.labels.contains(&Labels::Opinions)) {
+    match KnownOpinion::all(record, topics).filter(|_| set.labels.contains(&Labels::Opinions)) {
         Some(opinions) => sentence.with_opinions(&opinions),
         None => sentence,
     }

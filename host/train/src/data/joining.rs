@@ -1,8 +1,8 @@
 //! Praise and blame joined in one sentence. Real sentences mostly hold one or the other, so a student
 //! would otherwise learn to give every aspect the tone of the whole.
 
-use super::sentence::{OUTSIDE, Sentence};
-use super::stance::Stance;
+use super::sentence::Sentence;
+use super::stance::{OUTSIDE, Stance};
 use fastrand::Rng;
 use std::collections::BTreeMap;
 use tagtone_core::Polarity;
@@ -80,7 +80,11 @@ fn clause(sentence: &Sentence) -> Option<(bool, Sentence)> {
     let clause = sentence.part(0..last + 1);
     let polarities: Vec<_> = match clause.stances.is_empty() {
         true => clause.spans().iter().map(|span| span.polarity).collect(),
-        false => clause.opinions().iter().map(|said| said.polarity).collect(),
+        false => clause
+            .opinions()
+            .iter()
+            .map(|opinion| opinion.polarity)
+            .collect(),
     };
     let &polarity = polarities.first()?;
     (polarity != Polarity::Neutral && polarities.iter().all(|&other| other == polarity))
@@ -105,6 +109,12 @@ fn uncapitalized(sentence: &Sentence) -> Sentence {
 
 fn append(sentence: &mut Sentence, more: &Sentence) {
     let shift = sentence.text.len();
+    let (all, count) = (0..more.words.len(), sentence.words.len());
+    let themes = more
+        .themes
+        .iter()
+        .filter_map(|theme| theme.moved(&all, count));
+    sentence.themes.extend(themes);
     let moved = more.words.iter();
     sentence
         .words

@@ -1,22 +1,17 @@
 //! The unit of training: text in `core`'s words, with whatever is known about each.
 
-use super::stance::Stance;
+use super::stance::{OUTSIDE, Stance, label};
+use super::themes::{Names, Theme, Vector};
 use serde::Serialize;
+use std::collections::BTreeSet;
 use std::ops::Range;
-use tagtone_core::Polarity;
-use tagtone_core::decode::{Calibration, Decoder, Probabilities, label_index};
-use tagtone_core::text::Rules;
+use std::sync::Arc;
+use tagtone_core::decode::{self, Calibration, Decoder, Kind, Marked, Probabilities};
+use tagtone_core::text::{Form, Rules};
 use tagtone_corpus::{Labelled, Span};
-
-pub const OUTSIDE: Probabilities = [1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
 
 /// How every model that is trained here has its text split.
 pub const RULES: Rules = Rules::V3;
-
-/// Certainty that a word begins or continues a span.
-pub fn label(polarity: Polarity, begins: bool) -> Probabilities {
-    std::array::from_fn(|index| f32::from(index == label_index(polarity, begins)))
-}
 
 /// What is known of a word's CCG category.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -37,8 +32,9 @@ pub struct Sentence {
     /// One for each word, or none at all.
     pub supertags: Vec<Supertag>,
     /// One for each word, or none at all.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stances: Vec<Stance>,
+    /// Of those of its opinions whose themes are known.
+    pub themes: Vec<Theme>,
 }
 
 impl Sentence {
@@ -49,6 +45,7 @@ impl Sentence {
             labels: Vec::new(),
             supertags: Vec::new(),
             stances: Vec::new(),
+            themes: Vec::new(),
         }
     }
 
@@ -56,6 +53,42 @@ impl Sentence {
         match record.lacks_aspects {
             true => Self::new(&record.text),
             false => Self::new(&record.text).with_spans(&record.spans),
+        }
+    }
+
+    /// A name as a model reads it: one theme of all its words.
+    pub fn phrase(name: &str, vector: Option<Vector>) -> Self {
+        let mut sentence = Self::new(name);
+        sentence.themes.push(Theme {
+            words: 0..sentence.words.len(),
+            aspect: 0..0,
+            name: None,
+            vector,
+        });
+        sentence
+    }
+
+    /// Phrases that teach each name's own vector.
+    pub fn phrases(names: &Names) -> Vec<Self> {
+        Vec::from_iter(
+            (names.iter()).map(|(name, vector)| Self::phrase(name, Some(vector.clone()))),
+        )
+    }
+
+    /// Each name that these sentences' themes have, once.
+    pub fn theme_names<'a>(sentences: impl IntoIterator<Item = &'a Self>) -> Vec<Arc<str>> {
+        let themes = sentences.into_iter().flat_map(|sentence| &sentence.themes);
+        Vec::from_iter(BTreeSet::from_iter(
+            themes.filter_map(|theme| theme.name.clone()),
+        ))
+    }
+
+    /// Gives each named theme its name's vector.
+    pub fn point_at(&mut self, names: &Names) {
+        for theme in &mut self.themes {
+            if let Some(name) = &theme.name {
+                theme.vector = names.get(name).cloned();
+            }
         }
     }
 
@@ -104,10 +137,14 @@ impl Sentence {
 
     /// The aspects that its labels decode to.
     pub fn spans(&self) -> Vec<Span> {
+        let mut marked = vec![Marked::new(Form::Plain); self.labels.len()];
+        decode::mark(&mut marked, |kind, word| {
+            (kind == Kind::Aspect).then(|| &self.labels[word])
+        });
         let mut decoder = Decoder::new(Calibration::IDENTITY);
-        let labelled = self.words.iter().zip(&self.labels);
+        let labelled = self.words.iter().zip(&self.labels).zip(marked);
         let mut aspects: Vec<_> = labelled
-            .filter_map(|(word, label)| decoder.push(word.clone(), label))
+            .filter_map(|((word, label), marked)| decoder.push_marked(word.clone(), label, marked))
             .collect();
         aspects.extend(decoder.finish());
         aspects.into_iter().map(Span::from).collect()
@@ -129,6 +166,11 @@ impl Sentence {
                 .map(|word| word.start - start..word.end - start)
                 .collect(),
             labels: self.labels.get(words.clone()).unwrap_or_default().into(),
+            themes: Vec::from_iter(
+                self.themes
+                    .iter()
+                    .filter_map(|theme| theme.moved(&words, 0)),
+            ),
             supertags: self.supertags.get(words).unwrap_or_default().into(),
             stances,
         }
@@ -149,6 +191,7 @@ impl Sentence {
 #[cfg(test)]
 pub mod tests {
     use super::*;
+    use tagtone_core::Polarity;
 
     pub fn tagged(line: &str) -> Sentence {
         Sentence::labelled(&tagtone_corpus::parse(line).unwrap()[0])

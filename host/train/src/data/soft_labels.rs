@@ -1,8 +1,9 @@
 //! A teacher's probabilities for lines of the corpus, as JSON lines. `docs/training.md` has the format.
 
 use super::corpus::{Corpus, Place};
-use super::sentence::{OUTSIDE, Sentence};
-use super::stance::{FAINT, Stance};
+use super::sentence::Sentence;
+use super::stance::{FAINT, OUTSIDE, Stance};
+use super::themes::{self, Theme};
 use crate::cache;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -11,8 +12,11 @@ use std::ops::Range;
 use std::path::Path;
 use tagtone_core::decode::Probabilities;
 
-/// Version 2 adds `opinions`, and may leave out `words`.
-const VERSION: u32 = 2;
+/// Version 2 adds `opinions`, and may leave out `words`. Version 3 adds `themes`.
+const VERSION: u32 = 3;
+
+/// A stored vector is this long, so that its numbers can be whole.
+const VECTOR_LENGTH: f32 = 400.0;
 
 #[derive(Deserialize, Serialize)]
 struct Record {
@@ -25,6 +29,17 @@ struct Record {
     words: Option<Vec<[usize; 8]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     opinions: Option<Vec<StoredStance>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    themes: Vec<StoredTheme>,
+}
+
+/// An opinion's words and its aspect, in characters, and where its theme points.
+#[derive(Deserialize, Serialize)]
+struct StoredTheme {
+    at: [usize; 2],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    about: Option<[usize; 2]>,
+    vector: Vec<i16>,
 }
 
 /// A word that may be in an opinion or its target. Places are in characters, and chances in percent.
@@ -64,6 +79,7 @@ fn parse(json: &str, corpus: &Corpus, topics: &[String]) -> Result<(Place, Sente
         line,
         words,
         opinions,
+        themes,
     } = serde_json::from_str(json)?;
     ensure!(
         (1..=VERSION).contains(&version),
@@ -130,6 +146,17 @@ fn parse(json: &str, corpus: &Corpus, topics: &[String]) -> Result<(Place, Sente
             };
         }
     }
+    let theme = |StoredTheme { at, about, vector }| {
+        Ok(Theme {
+            words: words_at(at[0], at[1])?,
+            aspect: about.map_or(Ok(0..0), |[start, end]| words_at(start, end))?,
+            name: None,
+            vector: Some(themes::unit(&Vec::from_iter(
+                vector.into_iter().map(f32::from),
+            ))),
+        })
+    };
+    sentence.themes = themes.into_iter().map(theme).collect::<Result<_>>()?;
     (sentence.labels, sentence.stances) = (labels, stances);
     Ok((place, sentence))
 }
@@ -195,12 +222,23 @@ pub fn write<'a>(
                 })
                 .collect(),
         });
+        let span = |words: &Range<usize>| {
+            let words = &sentence.words[words.clone()];
+            Some(characters(&(words.first()?.start..words.last()?.end)))
+        };
+        let themes = sentence.themes.iter().filter_map(|theme| {
+            let numbers = theme.vector.as_ref()?.iter();
+            Some(StoredTheme {
+                at: span(&theme.words)?,
+                about: span(&theme.aspect),
+                vector: Vec::from_iter(
+                    numbers.map(|number| (number * VECTOR_LENGTH).round() as i16),
+                ),
+            })
+        });
         let record = Record {
-            version: if sentence.stances.is_empty() {
-                1
-            } else {
-                VERSION
-            },
+            version: VERSION,
+            themes: themes.collect(),
             file: corpus.files[place.file].name.clone(),
             line: place.line + 1,
             words: (!sentence.labels.is_empty() || sentence.stances.is_empty())
@@ -250,7 +288,10 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("labels.jsonl");
         write(&path, &corpus(), &[], [(place, &sentence)].into_iter()).unwrap();
-        assert_eq!(std::fs::read_to_string(path).unwrap().trim(), VERSION_1);
+        assert_eq!(
+            std::fs::read_to_string(path).unwrap().trim(),
+            VERSION_1.replace("n\":1", "n\":3")
+        );
     }
 
     #[test]
@@ -260,13 +301,33 @@ mod tests {
         let (place, sentence) = parse(VERSION_2, &corpus(), &topics).unwrap();
         assert!(sentence.labels.is_empty());
         assert_eq!(
-            crate::data::stance::tests::spelled(&sentence),
+            crate::data::opinions::tests::spelled(&sentence),
             ["cafés|Très|positive|Some(1)"]
         );
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("labels.jsonl");
         write(&path, &corpus(), &topics, [(place, &sentence)].into_iter()).unwrap();
-        assert_eq!(std::fs::read_to_string(path).unwrap().trim(), VERSION_2);
+        assert_eq!(
+            std::fs::read_to_string(path).unwrap().trim(),
+            VERSION_2.replace("n\":2", "n\":3")
+        );
+    }
+
+    #[test]
+    fn version_3_holds_themes() {
+        const VERSION_3: &str = r#"{"version":3,"file":"cafes","line":2,"words":[],"themes":[{"at":[0,4],"about":[5,10],"vector":[240,-320]}]}"#;
+        let (place, sentence) = parse(VERSION_3, &corpus(), &[]).unwrap();
+        let theme = Theme {
+            words: 0..1,
+            aspect: 1..2,
+            name: None,
+            vector: Some([0.6, -0.8].into()),
+        };
+        assert_eq!(sentence.themes, [theme]);
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("labels.jsonl");
+        write(&path, &corpus(), &[], [(place, &sentence)].into_iter()).unwrap();
+        assert_eq!(std::fs::read_to_string(path).unwrap().trim(), VERSION_3);
     }
 
     #[test]

@@ -1,8 +1,8 @@
 //! Copies of labelled sentences with other aspects in place of theirs, so that a model learns the
 //! contexts of aspects and not only their names.
 
+use super::opinions::KnownOpinion;
 use super::sentence::Sentence;
-use super::stance::Said;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use tagtone_corpus::Span;
@@ -45,7 +45,7 @@ pub fn swap_aspects(sentences: &[Sentence], copies: usize, seed: u64) -> Vec<Sen
 struct Original<'a> {
     sentence: &'a Sentence,
     spans: Vec<Span>,
-    opinions: Vec<Said>,
+    opinions: Vec<KnownOpinion>,
     places: Vec<Place>,
 }
 
@@ -57,7 +57,7 @@ impl<'a> Original<'a> {
             true => spans.iter().map(|span| (span.range(), None)).collect(),
             false => opinions
                 .iter()
-                .filter_map(|said| Some((said.aspect.clone()?, said.topic)))
+                .filter_map(|opinion| Some((opinion.aspect.clone()?, opinion.topic)))
                 .collect(),
         };
         places.sort_by_key(|(place, _)| place.start);
@@ -108,12 +108,13 @@ impl<'a> Original<'a> {
             copy = copy.with_spans(&Vec::from_iter(self.spans.iter().map(span)));
         }
         if !self.sentence.stances.is_empty() {
-            let said = |said: &Said| Said {
-                words: moved(&said.words),
-                aspect: said.aspect.as_ref().map(moved),
-                ..*said
+            let known = |opinion: &KnownOpinion| KnownOpinion {
+                words: moved(&opinion.words),
+                aspect: opinion.aspect.as_ref().map(moved),
+                theme: None,
+                ..*opinion
             };
-            copy = copy.with_opinions(&Vec::from_iter(self.opinions.iter().map(said)));
+            copy = copy.with_opinions(&Vec::from_iter(self.opinions.iter().map(known)));
         }
         copy
     }
@@ -127,7 +128,7 @@ mod tests {
 
     #[test]
     fn an_opinion_s_new_aspect_is_of_its_topic() {
-        use crate::data::stance::tests::{quoted, spelled};
+        use crate::data::opinions::tests::{quoted, spelled};
         let sentences = [
             "Tea is cold####[['Tea', 'food', 'negative', 'cold']]",
             "Good ice cream####[['ice cream', 'food', 'positive', 'Good']]",

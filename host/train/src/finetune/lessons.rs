@@ -1,8 +1,10 @@
 //! What a user's files teach. Whatever they leave unsaid, the model's own answers keep from drifting.
 
+use crate::data::opinions::KnownOpinion;
 use crate::data::sentence::Sentence;
-use crate::data::stance::Said;
-use crate::learning::predict::predict;
+use crate::data::themes::Theme;
+use crate::learning::predict::{name_vectors, predict};
+use crate::network::Model;
 use crate::network::opinion_head::TOPIC_LAYER;
 use crate::network::student::Student;
 use crate::recipe::Labels;
@@ -17,6 +19,8 @@ const ONLY_TOPIC: &str = "other";
 
 pub struct Lessons {
     pub sentences: Vec<Sentence>,
+    /// The names of their themes, which are to keep the vectors that they have.
+    pub names: Vec<Sentence>,
     pub has_new_topics: bool,
 }
 
@@ -53,7 +57,7 @@ pub fn sentence(record: &Labelled, student: &Student) -> Sentence {
         .iter()
         .map(|supertag| (supertag.token.clone(), supertag.category.as_str()));
     let sentence = Sentence::labelled(record).with_supertags(tokens, &student.supertags);
-    match Said::all(record, &student.topics) {
+    match KnownOpinion::all(record, &student.topics) {
         Some(opinions) => sentence.with_opinions(&opinions),
         None => sentence,
     }
@@ -103,11 +107,19 @@ impl Lessons {
         if known > 0 {
             start_from_nearest_topics(student, known, &sentences, &own);
         }
+        let mut names = Sentence::theme_names(&sentences);
+        if student.theme_lesson().is_none() && !names.is_empty() {
+            eprintln!("the files' themes are not learned, since this model has no theme head");
+            names.clear();
+        }
+        let names = name_vectors(student, &names)?;
         for (sentence, own) in sentences.iter_mut().zip(own) {
+            sentence.point_at(&names);
             fill(sentence, own, keeps_supertags);
         }
         Ok(Self {
             sentences,
+            names: Sentence::phrases(&names),
             has_new_topics: student.topics.len() > known,
         })
     }
@@ -124,6 +136,12 @@ fn fill(sentence: &mut Sentence, own: Sentence, keeps_supertags: bool) {
     if keeps_supertags {
         sentence.supertags = own.supertags;
     }
+    let is_unnamed = |own: &Theme| {
+        let mut named = sentence.themes.iter();
+        named.all(|named| named.words.end <= own.words.start || own.words.end <= named.words.start)
+    };
+    let unnamed = Vec::from_iter(own.themes.into_iter().filter(is_unnamed));
+    sentence.themes.extend(unnamed);
     if sentence.labels.is_empty() {
         sentence.labels = own.labels;
     }

@@ -5,10 +5,12 @@ mod lessons;
 use crate::cache;
 use crate::data::held_out::HeldOut;
 use crate::data::swapping::swap_aspects;
-use crate::hardware::{self, Hardware};
-use crate::learning::fit::{Run, Source};
+use crate::hardware::Hardware;
+use crate::learning::fit::Run;
+use crate::learning::plan::Source;
 use crate::learning::predict::supertag_accuracy;
 use crate::measure::table::{self, Row};
+use crate::measure::themes::ThemeScore;
 use crate::measure::{self, calibration};
 use crate::network::batch::Example;
 use crate::network::student::{Calibrations, Student};
@@ -23,6 +25,8 @@ use tagtone_corpus::Labelled;
 
 const FEWEST_TEXTS: usize = 5;
 const SWAPPED_SHARE: f64 = 0.25;
+const NAME_SHARE: f64 = 0.15;
+const THEME_WEIGHT: f64 = 10.0;
 
 /// How many times faster the heads learn when they have new topics to tell apart.
 const NEW_TOPIC_PACE: f64 = 10.0;
@@ -31,19 +35,7 @@ const NEW_TOPIC_PACE: f64 = 10.0;
 const FEWEST_MARKS: usize = 50;
 
 #[derive(clap::Args)]
-pub struct Arguments {
-    /// Labelled reviews: the JSON lines that `tagtone analyze` writes, corrected, or any other format that `tagtone eval` reads.
-    #[arg(required = true)]
-    files: Vec<PathBuf>,
-
-    /// The model to start from: small, nano, multi or a .tagtone file.
-    #[arg(long, default_value = "small")]
-    model: PathBuf,
-
-    /// Where to write the new model.
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
-
+pub struct Settings {
     /// The percentage of the texts that is held back, to measure F1 on.
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u8).range(1..=90))]
     hold_back: u8,
@@ -59,38 +51,38 @@ pub struct Arguments {
     /// Decides which texts are held back, and the order of the rest.
     #[arg(long, default_value_t = 1)]
     seed: u64,
-
-    #[command(flatten)]
-    hardware: hardware::Arguments,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+/// Writes the new model to `output`, and gives its scores before and after.
+pub fn adapt(
+    model: &Path,
+    files: &[PathBuf],
+    output: &Path,
+    settings: &Settings,
+    hardware: Hardware,
+) -> Result<String> {
     ensure!(
-        arguments.rate.is_none_or(|rate| rate > 0.0),
+        settings.rate.is_none_or(|rate| rate > 0.0),
         "--rate must be above 0"
     );
     let mut records = Vec::new();
-    for path in &arguments.files {
+    for path in files {
         records.extend(lessons::read(path)?);
     }
-    let (held_back, kept) = hold_back(records, arguments.hold_back, arguments.seed)?;
+    let (held_back, kept) = hold_back(records, settings.hold_back, settings.seed)?;
     eprintln!(
         "training on {} texts, and holding back {}",
         kept.len(),
         held_back.len()
     );
-    let folder = arguments
-        .output
+    let folder = output
         .parent()
         .filter(|folder| !folder.as_os_str().is_empty())
         .unwrap_or(Path::new("."));
     let scratch = tempfile::tempdir_in(folder)
-        .with_context(|| format!("cannot write {}", arguments.output.display()))?;
+        .with_context(|| format!("cannot write {}", output.display()))?;
 
-    let (mut student, before) = Student::open(
-        &shipped_or_path(&arguments.model),
-        Hardware::choose(&arguments.hardware)?,
-    )?;
+    let (mut student, before) = Student::open(model, hardware)?;
     let labels = lessons::labels(&kept);
     let lessons = Lessons::prepare(&mut student, &kept)?;
     let tagged = held_back
@@ -99,14 +91,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let tagged = Vec::from_iter(tagged.map(|record| lessons::sentence(record, &student)));
     let accuracy_before = supertag_accuracy(&student, &tagged)?;
 
+    let themes_before = ThemeScore::of(&student, &held_back)?;
+
     train(
         &student,
         &lessons,
-        arguments,
+        settings,
         &scratch.path().join("checkpoint"),
     )?;
-    let after = export(&student, &before, kept.len(), &held_back, &arguments.output)?;
-    cache::replace(&arguments.output, &after)?;
+    let after = export(&student, &before, kept.len(), &held_back, output)?;
+    cache::replace(output, &after)?;
 
     let mut rows = Vec::new();
     for (name, blob) in [("before", &before), ("after", &after)] {
@@ -117,26 +111,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             answers: measure::answers(blob, &held_back)?,
         });
     }
-    print!("{}", table::scores(&rows, &student.topics));
+    let mut scores = table::scores(&rows, &student.topics);
+    if let Some((before, after)) = themes_before.zip(ThemeScore::of(&student, &held_back)?) {
+        scores += &format!("\nThemes before: {before}\nThemes after: {after}\n");
+    }
     if !tagged.is_empty() {
         let [before, after] =
             [accuracy_before, supertag_accuracy(&student, &tagged)?].map(|share| 100.0 * share);
-        println!("\nSupertags right: {before:.1}% before, {after:.1}% after");
+        scores += &format!("\nSupertags right: {before:.1}% before, {after:.1}% after\n");
     }
-    eprintln!(
-        "wrote {0}: use it with `tagtone analyze --model {0}`",
-        arguments.output.display()
-    );
-    Ok(())
-}
-
-fn shipped_or_path(model: &Path) -> PathBuf {
-    let models = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../models");
-    match model.to_str() {
-        Some(name @ ("small" | "nano")) => models.join(format!("{name}.tagtone")),
-        Some("multi") => models.join("multi/multi.tagtone"),
-        _ => model.into(),
-    }
+    Ok(scores)
 }
 
 /// The part to measure on and the part to train on. Copies of a text stay on one side.
@@ -173,20 +157,22 @@ fn hold_back(
 fn train(
     student: &Student,
     lessons: &Lessons,
-    arguments: &Arguments,
+    settings: &Settings,
     checkpoint: &Path,
 ) -> Result<()> {
     let sentences = &lessons.sentences;
-    let epochs = usize::from(arguments.epochs);
-    let swapped = swap_aspects(sentences, epochs.min(4), arguments.seed);
-    let sources =
-        [(sentences, 1.0 - SWAPPED_SHARE), (&swapped, SWAPPED_SHARE)].map(|(sentences, weight)| {
-            Source {
-                examples: Example::all(student, sentences, None),
-                weight,
-            }
-        });
-    let rate = arguments
+    let epochs = usize::from(settings.epochs);
+    let swapped = swap_aspects(sentences, epochs.min(4), settings.seed);
+    let parts = [
+        (sentences, 1.0 - SWAPPED_SHARE),
+        (&swapped, SWAPPED_SHARE),
+        (&lessons.names, NAME_SHARE),
+    ];
+    let sources = parts.map(|(sentences, weight)| Source {
+        examples: Example::all(student, sentences, None),
+        weight,
+    });
+    let rate = settings
         .rate
         .unwrap_or(0.05 / student.dimensions.width as f64);
     let schedule = Schedule {
@@ -194,21 +180,17 @@ fn train(
         batch_pieces: 384,
         rate,
         head_rate: lessons.has_new_topics.then_some(NEW_TOPIC_PACE * rate),
-        muon_rate: None,
-        weight_decay: 0.0,
         warm_up: 0.1,
         supertag_weight: 0.1,
         dropout: 0.1,
         masking: 0.05,
-        sparsity: 0.0,
-        topic_weight: None,
-        holds_rate: false,
-        head_dropout: 0.0,
+        theme_weight: THEME_WEIGHT,
+        ..Schedule::default()
     };
     Run {
         name: "finetune",
         schedule: &schedule,
-        seed: arguments.seed,
+        seed: settings.seed,
         checkpoint,
     }
     .fit(student, &sources)
@@ -238,6 +220,7 @@ fn export(
         })
     };
     let calibrations = Calibrations {
+        theme_cut: (before.themes).map_or(Calibrations::IDENTITY.theme_cut, |head| head.cut),
         aspects: fit(Labels::Aspects, before.metadata.calibration)?,
         opinions: fit(
             Labels::Opinions,

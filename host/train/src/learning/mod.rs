@@ -2,6 +2,8 @@
 
 mod checkpoint;
 pub mod fit;
+mod losses;
 mod optimizer;
+pub mod plan;
 pub mod predict;
 pub mod stopping;

@@ -1,8 +1,9 @@
 //! Early stopping: trains until a score stops rising, and keeps the weights that scored best.
 
 use super::checkpoint;
-use super::fit::{Run, Source};
+use super::fit::Run;
 use super::optimizer::Optimizer;
+use super::plan::Source;
 use crate::cache;
 use crate::network::Model;
 use anyhow::{Context, Result};

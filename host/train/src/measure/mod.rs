@@ -2,8 +2,10 @@
 
 pub mod calibration;
 pub mod table;
+pub mod themes;
 
-use crate::data::sentence::{OUTSIDE, Sentence};
+use crate::data::sentence::Sentence;
+use crate::data::stance::OUTSIDE;
 use anyhow::Result;
 use tagtone_core::decode::Probabilities;
 use tagtone_core::{Analyzer, Blob, Event, Input, Kernel, Network, Options};

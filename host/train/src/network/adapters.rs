@@ -1,9 +1,10 @@
 //! All that a teacher learned, apart from its pretrained encoder: a safetensors file of its adapters
 //! and heads in fp16. Its tensor `about` holds the bytes of a JSON object.
 
+use super::model::Model;
+use super::opinion_head;
 use super::parameters::places;
 use super::tuned::Tuned;
-use super::{Model, opinion_head};
 use crate::cache;
 use crate::recipe::Labels;
 use anyhow::{Context, Result, ensure};
@@ -24,12 +25,13 @@ pub struct About {
     topics: Vec<String>,
 }
 
-fn short_name(encoder: &str) -> String {
-    Path::new(encoder)
+/// The last part of an encoder's name, without its revision.
+pub fn short_name(encoder: &str) -> String {
+    let name = Path::new(encoder)
         .file_name()
         .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+        .to_string_lossy();
+    name.split('@').next().unwrap_or_default().into()
 }
 
 /// Supertags only help a teacher to learn, and their inventory differs from one recipe to the next.

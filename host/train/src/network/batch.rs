@@ -1,9 +1,10 @@
 //! From sentences to tensors.
 
-use super::Model;
-use crate::data::sentence::{Sentence, Supertag};
+use crate::data::sentence::Supertag;
 use crate::data::stance::Stance;
+use crate::data::themes::Theme;
 use crate::hardware::{Hardware, send};
+use std::cmp::Reverse;
 use tagtone_core::decode::{LABELS, Probabilities};
 use tch::Tensor;
 
@@ -12,6 +13,9 @@ const SHUT_OUT: f64 = -1e9;
 
 /// The target of a word that has no supertag to learn.
 pub const NO_SUPERTAG: i64 = -1;
+
+/// A packed row has room for this many pieces, or for the longest sentence.
+const PACKED_ROW: usize = 48;
 
 /// A sentence as a model reads it.
 #[derive(Clone, Default)]
@@ -24,50 +28,16 @@ pub struct Pieces {
 }
 
 /// A sentence, or part of a long one, that fits a model's window.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Example {
     pub pieces: Pieces,
     pub labels: Vec<Probabilities>,
     pub supertags: Vec<Supertag>,
     pub stances: Vec<Stance>,
+    pub themes: Vec<Theme>,
 }
 
 impl Example {
-    /// Examples that hold each word once, in order: a sentence is halved until its parts fit.
-    pub fn cover(model: &dyn Model, sentence: &Sentence, manner: Option<&str>) -> Vec<Self> {
-        let count = sentence.words.len();
-        if count == 0 {
-            return Vec::new();
-        }
-        let mut pieces = model.tokenize(sentence, manner);
-        if pieces.ids.len() > model.window() && count > 1 {
-            let halves = [0..count / 2, count / 2..count];
-            return halves
-                .into_iter()
-                .flat_map(|half| Self::cover(model, &sentence.part(half), manner))
-                .collect();
-        }
-        pieces.ids.truncate(model.window());
-        pieces.cases.truncate(model.window());
-        vec![Self {
-            pieces,
-            labels: sentence.labels.clone(),
-            supertags: sentence.supertags.clone(),
-            stances: sentence.stances.clone(),
-        }]
-    }
-
-    pub fn all<'a>(
-        model: &dyn Model,
-        sentences: impl IntoIterator<Item = &'a Sentence>,
-        manner: Option<&str>,
-    ) -> Vec<Self> {
-        sentences
-            .into_iter()
-            .flat_map(|sentence| Self::cover(model, sentence, manner))
-            .collect()
-    }
-
     pub fn len(&self) -> usize {
         self.pieces.ids.len()
     }
@@ -88,12 +58,16 @@ pub fn group<T: Clone>(items: &mut [T], pieces: usize, len: impl Fn(&T) -> usize
 }
 
 pub struct Batch {
-    /// `[sentences, pieces]`
+    /// `[rows, pieces]`. A row is one sentence, unless the batch is packed.
     pub ids: Tensor,
-    /// `[sentences, pieces]`
+    /// `[rows, pieces]`
     pub cases: Tensor,
-    /// `[sentences, pieces]`: 1 for a piece and 0 for padding, if there is padding.
+    /// `[rows, pieces]`: each piece's place in its sentence.
+    pub positions: Tensor,
+    /// `[rows, pieces]`: 1 for a piece and 0 for padding, if there is padding.
     pub present: Option<Tensor>,
+    /// What to add to the encoder's attention scores so that a piece sees only its own sentence.
+    pub attention_bias: Option<Tensor>,
     /// `[sentences, words]`: each word's first piece, counting through the batch.
     pub firsts: Tensor,
     /// `[sentences, words]`: 1 for a word and 0 for padding.
@@ -107,28 +81,68 @@ pub struct Batch {
 }
 
 impl Batch {
+    /// A row for each sentence, which wastes little if they are of one length.
     pub fn new(examples: &[&Example], hardware: Hardware) -> Self {
-        let widest = |len: fn(&Example) -> usize| {
-            examples
+        let pieces = longest(examples);
+        let starts = Vec::from_iter((0..examples.len()).map(|row| row * pieces));
+        Self::laid_out(examples, &starts, pieces, hardware)
+    }
+
+    /// Sentences of any lengths, several to a row. A student cannot read these, since it mixes
+    /// neighbouring pieces.
+    pub fn packed(examples: &[&Example], hardware: Hardware) -> Self {
+        let pieces = longest(examples).max(PACKED_ROW);
+        let mut order = Vec::from_iter(0..examples.len());
+        order.sort_by_key(|&index| Reverse(examples[index].len()));
+        let (mut starts, mut filled) = (vec![0; examples.len()], vec![0; examples.len()]);
+        for index in order {
+            let length = examples[index].len();
+            let row = filled
                 .iter()
-                .map(|example| len(example))
-                .max()
-                .unwrap_or(0)
+                .take_while(|&used| used + length > pieces)
+                .count();
+            starts[index] = row * pieces + filled[row];
+            filled[row] += length;
+        }
+        Self::laid_out(examples, &starts, pieces, hardware)
+    }
+
+    /// Each example starts at its place among the pieces of all the rows.
+    fn laid_out(
+        examples: &[&Example],
+        starts: &[usize],
+        pieces: usize,
+        hardware: Hardware,
+    ) -> Self {
+        let rows = starts.iter().max().map_or(0, |last| last / pieces + 1);
+        let by_piece = |cell: &dyn Fn(usize, &Example, usize) -> i64| {
+            let mut cells = vec![0; rows * pieces];
+            for (index, (example, start)) in examples.iter().zip(starts).enumerate() {
+                (0..example.len()).for_each(|at| cells[start + at] = cell(index, example, at));
+            }
+            send(Tensor::from_slice(&cells), hardware.device).view([-1, pieces as i64])
         };
-        let (pieces, words) = (
-            widest(Example::len),
-            widest(|example| example.pieces.firsts.len()),
-        );
-        let table = |columns: usize, cell: &dyn Fn(usize, &Example, usize) -> i64| {
-            let rows = examples.iter().enumerate();
-            let cells: Vec<_> = rows
-                .flat_map(|(row, example)| {
-                    (0..columns).map(move |column| cell(row, example, column))
-                })
-                .collect();
-            send(Tensor::from_slice(&cells), hardware.device).view([-1, columns as i64])
+        let word_counts = examples.iter().map(|example| example.pieces.firsts.len());
+        let words = word_counts.max().unwrap_or(0);
+        let by_word = |cell: &dyn Fn(usize, &Example, usize) -> i64| {
+            let cells = (examples.iter().enumerate()).flat_map(|(index, example)| {
+                (0..words).map(move |word| cell(index, example, word))
+            });
+            send(Tensor::from_slice(&Vec::from_iter(cells)), hardware.device)
+                .view([-1, words as i64])
         };
-        let is_padded = examples.iter().any(|example| example.len() < pieces);
+        let is_padded = examples.iter().map(|example| example.len()).sum::<usize>() < rows * pieces;
+        let present = is_padded.then(|| by_piece(&|_, _, _| 1).to_kind(hardware.kind));
+        let attention_bias = match rows < examples.len() {
+            true => {
+                let owners = by_piece(&|index, _, _| 1 + index as i64).unsqueeze(1);
+                let is_same = owners.eq_tensor(&owners.transpose(1, 2));
+                Some(shut_out(&is_same.to_kind(hardware.kind)))
+            }
+            false => present
+                .as_ref()
+                .map(|present| shut_out(present).unsqueeze(1)),
+        };
         let labels: Vec<_> = examples
             .iter()
             .flat_map(|example| {
@@ -144,43 +158,37 @@ impl Batch {
         Self {
             tagged: (!tagged.is_empty())
                 .then(|| send(Tensor::from_slice(&tagged), hardware.device)),
-            ids: table(pieces, &|_, example, at| {
-                example.pieces.ids.get(at).map_or(0, |&id| id.into())
-            }),
-            cases: table(pieces, &|_, example, at| {
+            ids: by_piece(&|_, example, at| example.pieces.ids[at].into()),
+            cases: by_piece(&|_, example, at| {
                 example.pieces.cases.get(at).map_or(0, |&case| case.into())
             }),
-            present: is_padded.then(|| {
-                table(pieces, &|_, example, at| (at < example.len()).into()).to_kind(hardware.kind)
+            positions: by_piece(&|_, _, at| at as i64),
+            present,
+            attention_bias,
+            firsts: by_word(&|index, example, word| {
+                (starts[index] + example.pieces.firsts.get(word).unwrap_or(&0)) as i64
             }),
-            firsts: table(words, &|row, example, word| {
-                (row * pieces + example.pieces.firsts.get(word).unwrap_or(&0)) as i64
-            }),
-            words: table(words, &|_, example, word| {
-                (word < example.pieces.firsts.len()).into()
-            })
-            .to_kind(hardware.kind),
+            words: by_word(&|_, example, word| (word < example.pieces.firsts.len()).into())
+                .to_kind(hardware.kind),
             labels: send(Tensor::from_slice(labels.as_flattened()), hardware.device).view([
                 -1,
                 words as i64,
                 LABELS.len() as i64,
             ]),
-            supertags: table(
-                words,
-                &|_, example, word| match example.supertags.get(word) {
-                    Some(&Supertag::Known(index)) => index.into(),
-                    _ => NO_SUPERTAG,
-                },
-            ),
+            supertags: by_word(&|_, example, word| match example.supertags.get(word) {
+                Some(&Supertag::Known(index)) => index.into(),
+                _ => NO_SUPERTAG,
+            }),
         }
     }
+}
 
-    /// What to add to the encoder's attention scores so that they ignore padding.
-    pub fn padding_bias(&self) -> Option<Tensor> {
-        self.present
-            .as_ref()
-            .map(|present| shut_out(present).unsqueeze(1))
-    }
+fn longest(examples: &[&Example]) -> usize {
+    examples
+        .iter()
+        .map(|example| example.len())
+        .max()
+        .unwrap_or(0)
 }
 
 /// From `[sentences, keys]` of 1 or 0 to `[sentences, 1, keys]` to add to attention scores.

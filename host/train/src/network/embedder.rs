@@ -74,12 +74,7 @@ impl Embedder {
 
     fn encode(&self, ids: &Tensor) -> Tensor {
         let (parameters, epsilon) = (&self.parameters, self.config.layer_norm_eps);
-        let layer = Layer {
-            heads: self.config.num_attention_heads as i64,
-            epsilon,
-            activation: |x| x.gelu("none"),
-            dropout: 0.0,
-        };
+        let layer = Layer::gelu(&self.config, 0.0);
         let positions = parameters
             .get("embed.positions")
             .narrow(0, 0, ids.size()[1]);

@@ -1,37 +1,14 @@
 //! What stands on the encoder: the head of Tian et al. (a supertag decoder, attention over the
 //! supertags, and a gate), any of their other systems, or a dependency parser.
 
+use super::baselines;
 use super::batch::{Batch, shut_out};
+use super::model::Model;
+use super::opinion_head::{self, OUTSIDE_PRIOR};
 use super::parameters::Parameters;
-use super::{Model, baselines, opinion_head};
-use serde::{Deserialize, Serialize};
+use super::systems::{Head, System};
 use tagtone_core::decode::LABELS;
 use tch::{Kind, Tensor};
-
-/// The starting logit of O, which most words are.
-pub const OUTSIDE_PRIOR: f64 = 3.0;
-
-/// The systems of the paper's §5.2, §6.2 and §6.3, and that of its authors' code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum System {
-    /// Labels from `e` alone.
-    Base,
-    /// Reads each word's supertag as an input.
-    Concat,
-    /// The full model with no supertag decoder.
-    AttentionGate,
-    /// Reads each word's head, in the place of its supertag.
-    Gat,
-    /// The paper's own, and that of every shipped model.
-    Full,
-    /// Attends to all words equally.
-    NoAttention,
-    /// Joins `e` and `a` as they are.
-    NoGate,
-    /// The full model with the attention of the code that the authors released.
-    Released,
-}
 
 /// The shares of numbers that a training step sets to zero.
 #[derive(Clone, Copy)]
@@ -49,14 +26,9 @@ impl Dropout {
     };
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Head {
-    Labels(System),
-    /// Its "supertag" for a word is the index of that word's head. A root heads itself.
-    Parser,
-}
-
 pub struct Output {
+    /// The paper's `h`: `[sentences, words, width]`.
+    pub words: Tensor,
     /// `[sentences, words, labels]`, in f32.
     pub label_logits: Tensor,
     /// What [`supertag_logits`] takes, if the head decodes any: the paper's `s`.
@@ -67,19 +39,6 @@ pub struct Output {
     pub opinions: Option<opinion_head::Output>,
     /// As [`Model::encode_with_units`] gives them.
     pub units: Vec<Tensor>,
-}
-
-impl System {
-    pub fn is_in_paper(self) -> bool {
-        self != Self::Released
-    }
-
-    pub fn decodes_supertags(self) -> bool {
-        matches!(
-            self,
-            Self::Full | Self::NoAttention | Self::NoGate | Self::Released
-        )
-    }
 }
 
 pub fn add(parameters: &mut Parameters, head: Head, width: i64, head_width: i64, supertags: i64) {
@@ -128,7 +87,7 @@ pub fn forward(model: &dyn Model, batch: &Batch, dropout: Dropout) -> Output {
         .unflatten(0, batch.firsts.size());
     let split = parameters.linear("head.split", &h);
     let Head::Labels(system) = model.head() else {
-        return parse(&split, batch);
+        return parse(h, &split, batch);
     };
     let split = split.relu().dropout(dropout.head, dropout.head > 0.0);
     let (joined, supertag_vectors, attention) = match system {
@@ -153,6 +112,7 @@ pub fn forward(model: &dyn Model, batch: &Batch, dropout: Dropout) -> Output {
         supertag_vectors,
         attention,
         opinions: (!model.topics().is_empty()).then(|| opinion_head::forward(parameters, &h)),
+        words: h,
         units,
     }
 }
@@ -189,11 +149,12 @@ fn attend_and_gate(
 }
 
 /// Each word chooses its head by a dot product. Nothing makes the choices a tree.
-fn parse(split: &Tensor, batch: &Batch) -> Output {
+fn parse(words: Tensor, split: &Tensor, batch: &Batch) -> Output {
     let [dependents, heads] = halves(split);
     let scale = (heads.size()[2] as f64).sqrt().recip();
     let scores = dependents.matmul(&heads.transpose(1, 2)) * scale + shut_out(&batch.words);
     Output {
+        words,
         label_logits: batch.labels.zeros_like(),
         supertag_vectors: Some(scores),
         attention: None,

@@ -10,7 +10,7 @@ use std::{env, fs, io};
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Downloads by the hub's plain `resolve` addresses, since mirrors serve those but not the headers
-/// that its client library needs.
+/// that its client library needs. `owner/name@commit` pins a revision.
 pub fn find(model: &str, file: &str) -> Result<PathBuf> {
     if Path::new(model).is_dir() {
         return Ok(Path::new(model).join(file));
@@ -27,8 +27,9 @@ pub fn find(model: &str, file: &str) -> Result<PathBuf> {
             .try_proxy_from_env(true)
             .timeout_read(PATIENCE)
             .build();
+        let (name, revision) = model.split_once('@').unwrap_or((model, "main"));
         let response = agent
-            .get(&format!("{hub}/{model}/resolve/main/{file}"))
+            .get(&format!("{hub}/{name}/resolve/{revision}/{file}"))
             .call();
         let response = response
             .with_context(|| format!("it is not a folder, and the hub did not give its {file}"))?;

@@ -1,6 +1,7 @@
 //! One transformer layer, with the norm after each sublayer, as in BERT and XLNet.
 
 use super::parameters::Parameters;
+use super::pretrained::Config;
 use super::xlnet;
 use tch::Tensor;
 
@@ -14,6 +15,16 @@ pub struct Layer {
 }
 
 impl Layer {
+    /// A pretrained encoder's.
+    pub fn gelu(config: &Config, dropout: f64) -> Self {
+        Self {
+            heads: config.num_attention_heads as i64,
+            epsilon: config.layer_norm_eps,
+            activation: |x| x.gelu("none"),
+            dropout,
+        }
+    }
+
     /// `bias` is added to the attention scores, `[sentences, heads, queries, keys]`.
     pub fn forward(
         &self,
@@ -48,7 +59,7 @@ impl Layer {
     }
 
     // libtorch's fused attention is nine times slower than this on short sentences in bf16 on a CPU.
-    fn attend(
+    pub fn attend(
         &self,
         parameters: &Parameters,
         layer: &str,

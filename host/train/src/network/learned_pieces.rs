@@ -58,7 +58,7 @@ pub fn learn(size: usize, extra: &[&str], texts: &[&str]) -> Result<OwnedVocabul
             .map(String::as_str)
             .chain(extra.iter().copied()),
     );
-    commonest_among(all.pieces, size, &extra, texts.iter().copied())
+    commonest_among(all.pieces, size, &extra, texts.iter().copied(), |_| None)
 }
 
 /// The pieces of the words that are commonest both with an accent and without, as `è` and `e` are.

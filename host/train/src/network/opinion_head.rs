@@ -1,7 +1,6 @@
 //! The opinion head, which stands on the encoder beside the head of Tian et al., and its losses.
 
 use super::batch::Example;
-use super::head::OUTSIDE_PRIOR;
 use super::parameters::{Parameters, zeros};
 use crate::data::stance::{FAINT, Stance};
 use crate::hardware::send;
@@ -11,6 +10,9 @@ use tch::{Kind, Reduction, Tensor};
 
 pub const PREFIX: &str = "head.opinion.";
 pub const TOPIC_LAYER: &str = "head.opinion.topic";
+
+/// The starting logit of O, which most words are.
+pub const OUTSIDE_PRIOR: f64 = 3.0;
 
 /// Unless a schedule gives another.
 const TOPIC_WEIGHT: f64 = 0.4;

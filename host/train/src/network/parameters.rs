@@ -47,6 +47,14 @@ impl Parameters {
         );
     }
 
+    /// The same trained tensors, for other hardware.
+    pub fn moved(&self, hardware: Hardware) -> Self {
+        let mut moved = Self::new(hardware);
+        self.trained()
+            .for_each(|(name, tensor)| moved.add(name, tensor));
+        moved
+    }
+
     pub fn remove_all(&mut self, prefix: &str) {
         self.tensors.retain(|name, _| !name.starts_with(prefix));
     }
@@ -84,6 +92,10 @@ impl Parameters {
             .iter()
             .filter(|(_, tensor)| tensor.requires_grad())
             .map(|(name, tensor)| (name.as_str(), tensor))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.tensors.contains_key(name)
     }
 
     pub fn count(&self) -> usize {

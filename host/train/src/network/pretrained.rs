@@ -1,4 +1,4 @@
-//! Reads BERT, RoBERTa, XLM-RoBERTa, MiniLM and XLNet as Hugging Face stores them.
+//! Reads BERT, RoBERTa, XLM-RoBERTa, MiniLM, MPNet and XLNet as Hugging Face stores them.
 
 use super::hub::find;
 use anyhow::{Context, Result, anyhow, ensure};
@@ -63,8 +63,9 @@ impl Pretrained {
             serde_json::from_str(&tagtone_corpus::read_text(&find(name, "config.json")?)?)
                 .context("config.json")?;
         ensure!(
-            ["bert", "roberta", "xlnet"].contains(&config.family()) && config.hidden_act == "gelu",
-            "it is {} with {}: only bert, roberta, xlm-roberta and xlnet with gelu are read",
+            ["bert", "mpnet", "roberta", "xlnet"].contains(&config.family())
+                && config.hidden_act == "gelu",
+            "it is {} with {}: only bert, mpnet, roberta, xlm-roberta and xlnet with gelu are read",
             config.model_type,
             config.hidden_act
         );
@@ -116,19 +117,35 @@ fn rename(stored: Vec<(String, Tensor)>, config: &Config) -> Result<BTreeMap<Str
     }
     let mut table = |name: &str| take(format!("embeddings.{name}_embeddings.weight"));
 
-    // RoBERTa counts positions from after its padding id. Every input is one segment, so that
-    // segment's vector can join the positions'.
-    let first_position = if config.family() == "roberta" {
-        config.pad_token_id + 1
-    } else {
-        0
+    // RoBERTa and MPNet count positions from after their padding id.
+    let first_position = match config.family() {
+        "bert" => 0,
+        _ => config.pad_token_id + 1,
     };
-    let positions =
-        table("position")?.slice(0, first_position, None, 1) + table("token_type")?.get(0);
-    let mut tensors = BTreeMap::from([
-        ("embed.pieces".into(), table("word")?),
-        ("embed.positions".into(), positions),
-    ]);
+    let mut positions = table("position")?.slice(0, first_position, None, 1);
+    let mut tensors = BTreeMap::from([("embed.pieces".into(), table("word")?)]);
+    let (qkv, out, attention_norm) = if config.family() == "mpnet" {
+        let distances = take("encoder.relative_attention_bias.weight".into())?;
+        tensors.insert(super::mpnet::DISTANCES.into(), distances);
+        (
+            ["attention.attn.q", "attention.attn.k", "attention.attn.v"],
+            "attention.attn.o",
+            "attention.LayerNorm",
+        )
+    } else {
+        // Every input is one segment, so that segment's vector can join the positions'.
+        positions += table("token_type")?.get(0);
+        (
+            [
+                "attention.self.query",
+                "attention.self.key",
+                "attention.self.value",
+            ],
+            "attention.output.dense",
+            "attention.output.LayerNorm",
+        )
+    };
+    tensors.insert("embed.positions".into(), positions);
     for part in ["weight", "bias"] {
         tensors.insert(
             format!("embed.norm.{part}"),
@@ -136,16 +153,9 @@ fn rename(stored: Vec<(String, Tensor)>, config: &Config) -> Result<BTreeMap<Str
         );
         for layer in 0..config.num_hidden_layers {
             for (ours, theirs) in [
-                (
-                    "qkv",
-                    &[
-                        "attention.self.query",
-                        "attention.self.key",
-                        "attention.self.value",
-                    ][..],
-                ),
-                ("out", &["attention.output.dense"]),
-                ("attention_norm", &["attention.output.LayerNorm"]),
+                ("qkv", &qkv[..]),
+                ("out", &[out]),
+                ("attention_norm", &[attention_norm]),
                 ("up", &["intermediate.dense"]),
                 ("down", &["output.dense"]),
                 ("output_norm", &["output.LayerNorm"]),

@@ -1,8 +1,8 @@
 //! The engine skips each four hidden units that are all zero. So few should fire, and those that
 //! fire together should stand together.
 
-use super::Model;
 use super::batch::{Batch, Example, group};
+use super::model::Model;
 use super::student::Student;
 use anyhow::Result;
 use tch::{Kind, Tensor};

@@ -2,15 +2,17 @@
 
 use super::batch::{Batch, Pieces};
 use super::layer::Layer;
-use super::parameters::{Parameters, places};
+use super::model::Model;
+use super::opinion_head;
+use super::parameters::{Parameters, places, random_matrix};
+use super::theme_head::{self, Lesson};
 use super::vocabulary::{OwnedVocabulary, string_table};
-use super::{Model, opinion_head};
 use crate::data::sentence::{RULES, Sentence};
 use crate::hardware::Hardware;
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 use tagtone_core::Blob;
-use tagtone_core::blob::{Contents, Dimensions, Layout, Metadata, OpinionHead, Shape};
+use tagtone_core::blob::{Contents, Dimensions, Layout, Metadata, OpinionHead, Shape, ThemeHead};
 use tagtone_core::decode::Calibration;
 use tagtone_core::text::Vocabulary;
 use tch::{Kind, Tensor};
@@ -31,17 +33,20 @@ pub struct Student {
     pub parameters: Parameters,
 }
 
-/// The corrections of a model's confidences.
+/// What is fitted to a model once it is trained.
 #[derive(Clone, Copy)]
 pub struct Calibrations {
     pub aspects: Calibration,
     pub opinions: Calibration,
+    /// The cosine from which two opinions are one theme.
+    pub theme_cut: f32,
 }
 
 impl Calibrations {
     pub const IDENTITY: Self = Self {
         aspects: Calibration::IDENTITY,
         opinions: Calibration::IDENTITY,
+        theme_cut: 0.6,
     };
 }
 
@@ -114,7 +119,11 @@ impl Student {
         let contents = Contents::new(metadata)
             .with_rules(RULES)
             .with_languages(&self.languages)
-            .with_opinions((!self.topics.is_empty()).then_some(head));
+            .with_opinions((!self.topics.is_empty()).then_some(head))
+            .with_themes(self.theme_width().map(|width| ThemeHead {
+                width,
+                cut: calibrations.theme_cut,
+            }));
         let mut bytes = vec![0; contents.blob_size()?];
         contents.write(&mut bytes, |tensor| {
             let values = self
@@ -150,6 +159,39 @@ impl Student {
         self.topics = topics;
     }
 
+    fn theme_width(&self) -> Option<usize> {
+        let has_head = self.parameters.has(theme_head::WEIGHT) && !self.topics.is_empty();
+        has_head.then(|| self.parameters.stored(theme_head::WEIGHT).size()[0] as usize)
+    }
+
+    /// Gives it a theme head that has learned nothing, unless it has one of this width.
+    pub fn ensure_themes(&mut self, width: usize) {
+        if self.theme_width() != Some(width) {
+            let weight = random_matrix(width as i64, self.dimensions.width as i64);
+            self.parameters.add(theme_head::WEIGHT, &weight);
+        }
+    }
+
+    /// The encoder's input: `[sentences, pieces, width]`.
+    pub fn embed(&self, batch: &Batch) -> Tensor {
+        let parameters = &self.parameters;
+        let x = parameters.linear("embed.lift", &parameters.rows("embed.pieces", &batch.ids))
+            + parameters
+                .get("embed.positions")
+                .narrow(0, 0, batch.ids.size()[1])
+            + parameters.rows("embed.cases", &batch.cases);
+        parameters.norm("embed.norm", &x, EPSILON)
+    }
+
+    pub(super) fn layer(&self, dropout: f64) -> Layer {
+        Layer {
+            heads: self.dimensions.heads as i64,
+            epsilon: EPSILON,
+            activation: |mut x| x.relu_(),
+            dropout,
+        }
+    }
+
     /// Adds to each piece its two neighbours, each scaled by channel.
     fn mix(&self, index: usize, x: &Tensor, present: Option<&Tensor>) -> Tensor {
         let pieces = x.size()[1];
@@ -169,6 +211,10 @@ impl Model for Student {
 
     fn topics(&self) -> &[String] {
         &self.topics
+    }
+
+    fn theme_lesson(&self) -> Option<Lesson> {
+        self.theme_width().map(|_| Lesson::CopyVectors)
     }
 
     fn window(&self) -> usize {
@@ -204,20 +250,12 @@ impl Model for Student {
     fn encode_with_units(&self, batch: &Batch, dropout: f64) -> (Tensor, Vec<Tensor>) {
         let parameters = &self.parameters;
         let pieces = batch.ids.size()[1];
-        let x = parameters.linear("embed.lift", &parameters.rows("embed.pieces", &batch.ids))
-            + parameters.get("embed.positions").narrow(0, 0, pieces)
-            + parameters.rows("embed.cases", &batch.cases);
-        let mut x = parameters.norm("embed.norm", &x, EPSILON);
+        let mut x = self.embed(batch);
 
         let places = Tensor::arange(pieces, (Kind::Float, parameters.hardware.device));
         let distances = (places.unsqueeze(1) - &places).abs();
-        let padding = batch.padding_bias();
-        let layer = Layer {
-            heads: self.dimensions.heads as i64,
-            epsilon: EPSILON,
-            activation: |mut x| x.relu_(),
-            dropout,
-        };
+        let padding = &batch.attention_bias;
+        let layer = self.layer(dropout);
         let mut all_units = Vec::new();
         for index in 0..self.dimensions.layers {
             let slopes = parameters

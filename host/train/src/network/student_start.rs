@@ -1,34 +1,42 @@
 //! A new student: its vocabulary and first weights, cut from a pretrained encoder.
 
-use super::head::{self, Head, System};
+use super::batch::Example;
 use super::parameters::{Parameters, random_matrix, zeros};
 use super::pretrained::Pretrained;
 use super::student::{Student, size};
-use super::vocabulary::commonest_pieces;
+use super::systems::{Head, System};
+use super::vocabulary::OwnedVocabulary;
+use super::{head, imitation};
+use crate::data::patterns;
+use crate::data::sentence::Sentence;
 use crate::hardware::Hardware;
 use crate::recipe::Shape;
 use anyhow::{Result, ensure};
 use tagtone_core::blob::Dimensions;
+use tagtone_core::text::Vocabulary;
 use tch::{Kind, Tensor};
 
 /// The spread of new position embeddings, as in BERT.
 const POSITION_SPREAD: f64 = 0.02;
 
-/// `texts` decide which pieces are kept.
-pub fn cut<'a>(
+/// Copied heads already know where to look, so they start with this share of a new head's slope.
+const COPIED_SLOPE: f64 = 0.1;
+
+/// With `sample`, it starts from the encoder's first layers, which it imitates on those sentences.
+pub fn cut(
     source: &Pretrained,
     shape: Shape,
-    copy_layers: bool,
+    vocabulary: OwnedVocabulary,
     supertags: &[String],
-    texts: impl Iterator<Item = &'a str>,
+    sample: Option<&[Sentence]>,
     hardware: Hardware,
 ) -> Result<Student> {
-    let vocabulary = commonest_pieces(source, shape.vocabulary, &[], texts)?;
+    let copy_layers = sample.is_some();
     let dimensions = Dimensions {
         vocabulary: vocabulary.pieces.pieces().len(),
         ..shape.dimensions(supertags.len())
     };
-    let mut parameters = Parameters::new(hardware);
+    let mut parameters = Parameters::new(Hardware::EXACT);
     for tensor in dimensions.tensors() {
         let name = tensor.to_string();
         parameters.add(&name, &blank(&name, &size(tensor.shape(&dimensions))));
@@ -41,15 +49,19 @@ pub fn cut<'a>(
         supertags.len() as i64,
     );
 
-    let ids = vocabulary
-        .pieces
-        .pieces()
-        .iter()
-        .filter_map(|piece| source.tokenizer.token_to_id(piece));
-    let mut table = source.tensors["embed.pieces"].index_select(
-        0,
-        &Tensor::from_slice(&ids.map(i64::from).collect::<Vec<_>>()),
-    );
+    let their_id = |piece: &str| {
+        let spellings = [
+            Some(piece),
+            patterns::gloss(piece),
+            Some(Vocabulary::UNKNOWN),
+        ];
+        let mut ids = spellings
+            .into_iter()
+            .filter_map(|piece| source.tokenizer.token_to_id(piece?));
+        ids.next().map_or(0, i64::from)
+    };
+    let ids = Vec::from_iter(vocabulary.pieces.pieces().iter().map(their_id));
+    let mut table = source.tensors["embed.pieces"].index_select(0, &Tensor::from_slice(&ids));
     if copy_layers {
         copy(source, shape, &mut parameters)?;
         table = table.narrow(1, 0, shape.width as i64);
@@ -66,17 +78,23 @@ pub fn cut<'a>(
     parameters.add("embed.pieces", &(table - &mean).matmul(&components));
     if copy_layers {
         parameters.add("embed.lift.weight", &components);
-        let positions = parameters.stored("embed.positions") + mean.to_device(hardware.device);
+        let positions = parameters.stored("embed.positions") + mean;
         parameters.add("embed.positions", &positions);
     }
-    Ok(Student {
+    let mut student = Student {
         dimensions,
         vocabulary,
         supertags: supertags.into(),
         topics: Vec::new(),
         languages: String::new(),
         parameters,
-    })
+    };
+    if let Some(sample) = sample {
+        let examples = Example::all(&student, sample, None);
+        imitation::imitate(&mut student, source, &ids, &examples)?;
+    }
+    student.parameters = student.parameters.moved(hardware);
+    Ok(student)
 }
 
 /// A tensor that has learned nothing.
@@ -98,55 +116,31 @@ fn blank(name: &str, size: &[i64]) -> Tensor {
     }
 }
 
-/// Copies the first layers, channels and heads, and the feed-forward units with the largest weights.
+/// Copies the first channels of the positions and the norms.
 fn copy(source: &Pretrained, shape: Shape, parameters: &mut Parameters) -> Result<()> {
     let config = &source.config;
     ensure!(
         shape.layers <= config.num_hidden_layers
             && shape.width <= config.hidden_size
             && shape.feed_forward <= config.intermediate_size
-            && shape.window as i64 <= source.tensors["embed.positions"].size()[0]
+            && shape.window as i64 + 2 <= source.tensors["embed.positions"].size()[0]
             && shape.width / shape.heads == config.hidden_size / config.num_attention_heads,
         "copy_layers needs a shape no larger than the encoder's, with heads of the same size"
     );
-    let mut copy_corner = |name: &str, tensor: &Tensor| {
-        let size = parameters.stored(name).size();
-        parameters.add(
-            name,
-            &(0..)
-                .zip(size)
-                .fold(tensor.shallow_clone(), |cut, (side, length)| {
-                    cut.narrow(side, 0, length)
-                }),
-        );
-    };
-    for name in ["embed.positions", "embed.norm.weight", "embed.norm.bias"] {
-        copy_corner(name, &source.tensors[name]);
-    }
-    for layer in 0..shape.layers {
-        let prefix = format!("layer.{layer}.");
-        let strength = |name: &str, side| {
-            source.tensors[&format!("{prefix}{name}")]
-                .square()
-                .sum_dim_intlist(side, false, None)
-        };
-        let units = (strength("up.weight", 1) * strength("down.weight", 0)).argsort(0, true);
-        for (name, tensor) in source
-            .tensors
-            .iter()
-            .filter(|(name, _)| name.starts_with(&prefix))
-        {
-            let kept_first = match &name[prefix.len()..] {
-                "qkv.weight" | "qkv.bias" => tensor
-                    .unflatten(0, [3, -1])
-                    .narrow(1, 0, shape.width as i64)
-                    .flatten(0, 1),
-                "up.weight" | "up.bias" => tensor.index_select(0, &units),
-                "down.weight" => tensor.index_select(1, &units),
-                _ => tensor.shallow_clone(),
-            };
-            copy_corner(name, &kept_first);
+    for (name, tensor) in &source.tensors {
+        if name.contains("norm.") && parameters.has(name) {
+            parameters.add(name, &tensor.narrow(0, 0, shape.width as i64));
         }
+    }
+    // The encoder's first position is that of its start token.
+    let positions = source.tensors["embed.positions"].narrow(0, 1, shape.window as i64);
+    parameters.add(
+        "embed.positions",
+        &positions.narrow(1, 0, shape.width as i64),
+    );
+    for layer in 0..shape.layers {
+        let name = format!("layer.{layer}.slopes");
+        parameters.add(&name, &(parameters.stored(&name) * COPIED_SLOPE));
     }
     Ok(())
 }

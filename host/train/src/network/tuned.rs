@@ -1,11 +1,14 @@
 //! A pretrained encoder under the paper's head: the teacher, or the supertagger.
 
 use super::batch::{Batch, Pieces};
-use super::head::{self, Head};
+use super::head;
 use super::layer::{LINEAR_LAYERS, Layer};
+use super::model::Model;
 use super::parameters::Parameters;
 use super::pretrained::{Config, Pretrained};
-use super::{Model, opinion_head, xlnet};
+use super::systems::Head;
+use super::theme_head::Lesson;
+use super::{mpnet, opinion_head, xlnet};
 use crate::data::sentence::Sentence;
 use crate::hardware::Hardware;
 use crate::recipe::Tuning;
@@ -19,6 +22,7 @@ pub struct Tuned {
     mask_piece: i32,
     head: Head,
     topics: Vec<String>,
+    pub has_themes: bool,
     pub parameters: Parameters,
 }
 
@@ -66,6 +70,7 @@ impl Tuned {
             mask_piece,
             head,
             topics: Vec::new(),
+            has_themes: false,
             parameters,
         })
     }
@@ -92,6 +97,10 @@ impl Model for Tuned {
 
     fn topics(&self) -> &[String] {
         &self.topics
+    }
+
+    fn theme_lesson(&self) -> Option<Lesson> {
+        self.has_themes.then_some(Lesson::PickNames)
     }
 
     fn window(&self) -> usize {
@@ -135,20 +144,15 @@ impl Model for Tuned {
 
     fn encode(&self, batch: &Batch, dropout: f64) -> Tensor {
         let (parameters, epsilon) = (&self.parameters, self.config.layer_norm_eps);
-        let layer = Layer {
-            heads: self.config.num_attention_heads as i64,
-            epsilon,
-            activation: |x| x.gelu("none"),
-            dropout,
-        };
+        let layer = Layer::gelu(&self.config, dropout);
         let mut x = parameters.rows("embed.pieces", &batch.ids);
         if !self.config.is_xlnet() {
-            let positions = parameters
-                .get("embed.positions")
-                .narrow(0, 0, batch.ids.size()[1]);
+            let positions = parameters.rows("embed.positions", &batch.positions);
             x = parameters.norm("embed.norm", &(x + positions), epsilon);
         }
-        let bias = batch.padding_bias();
+        let bias = (mpnet::bias(parameters, batch.ids.size()[1]).into_iter())
+            .chain(batch.attention_bias.as_ref().map(Tensor::shallow_clone))
+            .reduce(|sum, bias| sum + bias);
         (0..self.config.num_hidden_layers).fold(x, |x, index| {
             layer.forward(parameters, &format!("layer.{index}"), &x, bias.as_ref())
         })

@@ -33,7 +33,7 @@ pub fn string_table(strings: &[impl AsRef<str>]) -> Vec<u8> {
 }
 
 /// The pieces that `texts` use most, the `extra` ones, and every ASCII character so that any ASCII
-/// word has a spelling.
+/// word has a spelling. Any room that is left goes to the encoder's own commonest words.
 pub fn commonest_pieces<'a>(
     source: &Pretrained,
     limit: usize,
@@ -43,14 +43,24 @@ pub fn commonest_pieces<'a>(
     let all = source.tokenizer.get_vocab(false);
     let all = OwnedVocabulary::new(all.keys().map(String::as_str).collect())
         .context("a student starts from an encoder with WordPiece, such as MiniLM")?;
-    commonest_among(all.pieces, limit, extra, texts)
+    // A WordPiece encoder lists its words from the commonest.
+    let rank = |piece: &str| {
+        let is_word = piece
+            .trim_start_matches('#')
+            .bytes()
+            .all(|byte| byte.is_ascii_lowercase());
+        source.tokenizer.token_to_id(piece).filter(|_| is_word)
+    };
+    commonest_among(all.pieces, limit, extra, texts, rank)
 }
 
+/// `rank` breaks ties, and lets in a piece that `texts` lack.
 pub fn commonest_among<'a>(
     all: Vocabulary,
     limit: usize,
     extra: &[&str],
     texts: impl Iterator<Item = &'a str>,
+    rank: impl Fn(&str) -> Option<u32>,
 ) -> Result<OwnedVocabulary> {
     let mut counts = vec![0_usize; all.pieces().len()];
     for text in texts {
@@ -68,9 +78,14 @@ pub fn commonest_among<'a>(
         .pieces()
         .iter()
         .zip(counts)
-        .filter(|&(piece, count)| count > 0 || is_needed(piece))
+        .filter(|&(piece, count)| count > 0 || is_needed(piece) || rank(piece).is_some())
         .collect();
-    ranked.sort_by_key(|&(piece, count)| Reverse((is_needed(piece), count)));
+    ranked.sort_by_cached_key(|&(piece, count)| {
+        (
+            Reverse((is_needed(piece), count)),
+            rank(piece).unwrap_or(u32::MAX),
+        )
+    });
     OwnedVocabulary::new(
         ranked
             .into_iter()

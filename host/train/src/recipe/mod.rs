@@ -1,5 +1,6 @@
 //! A recipe: what to train, on what, and how. `docs/training.md` describes each field.
 
+mod including;
 mod reading;
 
 use serde::{Deserialize, Serialize};
@@ -18,6 +19,8 @@ pub struct Recipe {
     /// With these, the teacher and the students have opinion heads.
     #[serde(default)]
     pub topics: Vec<String>,
+    /// With it, they have theme heads too, and the students' vectors are this long.
+    pub theme_width: Option<usize>,
     /// The tags of the languages that its students read.
     #[serde(default)]
     pub languages: Vec<String>,
@@ -89,21 +92,23 @@ pub struct Treebanks {
 #[derive(Clone, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct CorpusFile {
+    /// Its text, if that does not come from `--corpus` or from a set.
+    #[serde(skip_serializing)]
+    pub files: Vec<PathBuf>,
     pub manner: String,
     pub weight: f64,
     /// How many lines a student reads for each one that the teacher labels.
     pub candidates: usize,
     /// The manner of its aspects, if that is not the manner of its opinions.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub aspect_manner: Option<String>,
     /// How many lines to add for each of its own, by splicing them.
-    #[serde(skip_serializing_if = "is_zero")]
     pub spliced: f64,
 }
 
 impl Default for CorpusFile {
     fn default() -> Self {
         Self {
+            files: Vec::new(),
             manner: default_manner(),
             weight: 1.0,
             candidates: 3,
@@ -125,7 +130,7 @@ pub struct Tuning {
     pub adapter_rank: Option<i64>,
     #[serde(default)]
     pub frozen_layers: usize,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default)]
     pub trains_embeddings: bool,
     pub head_width: usize,
     pub schedule: Schedule,
@@ -141,7 +146,6 @@ pub struct Student {
     /// Not needed when `start` is a blob.
     pub shape: Option<Shape>,
     /// For a blob whose pieces are to be chosen again, for this recipe's text.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub vocabulary: Option<Renewal>,
 }
 
@@ -152,7 +156,7 @@ pub struct Renewal {
     /// A pretrained encoder, whose embeddings the new pieces start from.
     pub from: String,
     /// Whether the pieces are learned from the text, and not chosen among that encoder's.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default)]
     pub learned: bool,
 }
 
@@ -212,16 +216,25 @@ pub struct Round {
     #[serde(default)]
     pub joined_share: f64,
     /// The share of sentences from `--soft-labels`. Without it they are drawn along with the teacher's.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub supplied_share: Option<f64>,
+    /// The share of sentences that are names of themes.
+    #[serde(default)]
+    pub name_share: f64,
+    /// Weights of sets and of the corpus's files, for this round alone.
+    #[serde(default)]
+    pub weights: BTreeMap<String, f64>,
     pub schedule: Schedule,
 }
 
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Schedule {
     pub sentences: usize,
     pub batch_pieces: usize,
+    /// How many batches' gradients are averaged for each step: one by default.
+    pub batches_a_step: Option<usize>,
+    /// With it, sentences are drawn this many in a row, so that a batch holds themes that are hard to tell apart.
+    pub neighbours: Option<usize>,
     pub rate: f64,
     pub head_rate: Option<f64>,
     /// With it, the encoder's matrices are trained by Muon at this rate.
@@ -234,12 +247,12 @@ pub struct Schedule {
     pub dropout: f64,
     #[serde(default)]
     pub masking: f64,
-    /// The weight of a student's loss for hidden units that fire. Left out of cache keys at zero, so that
-    /// checkpoints made without it are still found.
-    #[serde(default, skip_serializing_if = "is_zero")]
+    /// The weight of a student's loss for hidden units that fire.
+    #[serde(default)]
     pub sparsity: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub topic_weight: Option<f64>,
+    #[serde(default)]
+    pub theme_weight: f64,
     /// Whether the rate stays as the warm-up leaves it. Only a run that stops early asks for that.
     #[serde(skip)]
     pub holds_rate: bool,
@@ -256,15 +269,23 @@ fn default_labels() -> Vec<Labels> {
     vec![Labels::Aspects]
 }
 
-fn is_zero(number: &f64) -> bool {
-    *number == 0.0
-}
-
 fn one() -> f64 {
     1.0
 }
 
 impl Recipe {
+    /// Makes every stage this many times as long.
+    pub fn scale(&mut self, factor: f64) {
+        let scale = |count: &mut usize| *count = (*count as f64 * factor).ceil() as usize;
+        for tuning in self.supertagger.iter_mut().chain([&mut self.teacher]) {
+            scale(&mut tuning.schedule.sentences);
+        }
+        for round in &mut self.rounds {
+            scale(&mut round.label);
+            scale(&mut round.schedule.sentences);
+        }
+    }
+
     /// The same student's round before this one.
     pub fn round_before(&self, round: usize) -> Option<usize> {
         self.rounds[..round]

@@ -1,20 +1,27 @@
 //! Reads a recipe, finds its files and refuses what cannot be run.
 
-use super::{Labels, Recipe, Round, Schedule, Student, Treebanks};
+use super::{Labels, Recipe, Round, Schedule, Student, Treebanks, including};
 use crate::finder::Finder;
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 use tagtone_core::blob::MAX_TOPICS;
 
-/// Version 2 adds opinions. Every recipe of version 1 is one of version 2 too.
-const VERSION: u32 = 2;
+/// Version 2 adds opinions, and version 3 themes and `include`. Every recipe is one of each later version too.
+const VERSION: u32 = 3;
 
 const MOST_SPLICED: f64 = 100.0;
 
 impl Recipe {
     pub fn read(path: &Path, data: &Path) -> Result<Self> {
-        let text = tagtone_corpus::read_text(path)?;
-        let mut recipe = Self::parse(&text).with_context(|| path.display().to_string())?;
+        let (text, merged) = (tagtone_corpus::read_text(path)?, including::merged(path)?);
+        // Only a recipe that is one text can have its mistakes named by line.
+        let recipe: Result<Self, _> =
+            match text.parse::<toml::Table>()?.contains_key(including::KEY) {
+                true => merged.try_into(),
+                false => toml::from_str(&text),
+            };
+        let recipe = recipe.map_err(Into::into).and_then(Self::checked);
+        let mut recipe = recipe.with_context(|| path.display().to_string())?;
         let finder = Finder {
             naming_file: path,
             data,
@@ -36,6 +43,7 @@ impl Recipe {
             .flat_map(|set| [&mut set.train, &mut set.dev, &mut set.test]);
         for file in sets
             .chain([train, dev, test, &mut recipe.held_out])
+            .chain(recipe.corpus.values_mut().map(|file| &mut file.files))
             .flatten()
             .chain(&mut recipe.aspects_from)
             .chain(&mut recipe.teacher.start)
@@ -57,8 +65,7 @@ impl Recipe {
         Ok(recipe)
     }
 
-    fn parse(text: &str) -> Result<Self> {
-        let recipe: Self = toml::from_str(text)?;
+    fn checked(recipe: Self) -> Result<Self> {
         ensure!(
             (1..=VERSION).contains(&recipe.version),
             "version {} is unknown: this trainer reads 1 to {VERSION}",
@@ -71,6 +78,12 @@ impl Recipe {
         ensure!(
             weights
                 .chain(recipe.corpus.values().map(|file| file.weight))
+                .chain(
+                    recipe
+                        .rounds
+                        .iter()
+                        .flat_map(|round| round.weights.values().copied())
+                )
                 .all(|weight| weight.is_finite() && weight >= 0.0),
             "a weight is negative or not finite"
         );
@@ -92,6 +105,12 @@ impl Recipe {
             recipe.topics.len() <= MAX_TOPICS,
             "there are more than {MAX_TOPICS} topics"
         );
+        if let Some(width) = recipe.theme_width {
+            ensure!(
+                width > 0 && !recipe.topics.is_empty(),
+                "theme_width must be above 0, and needs topics"
+            );
+        }
         for (name, set) in &recipe.sets {
             ensure!(
                 !(recipe.topics.is_empty() && set.labels.contains(&Labels::Opinions)),
@@ -130,15 +149,28 @@ impl Recipe {
             "there is no [students.{}]",
             round.student
         );
-        let supplied_share = round.supplied_share.unwrap_or(0.0);
+        let shares = [
+            round.gold_share,
+            round.treebank_share,
+            round.joined_share,
+            round.supplied_share.unwrap_or(0.0),
+            round.name_share,
+        ];
         ensure!(
             round.gold_share > 0.0
-                && round.treebank_share >= 0.0
-                && round.joined_share >= 0.0
-                && supplied_share >= 0.0
-                && round.gold_share + round.treebank_share + round.joined_share + supplied_share
-                    <= 1.0,
-            "gold_share must be above 0, and add up with the treebank, joined and supplied shares to at most 1"
+                && shares.iter().all(|&share| share >= 0.0)
+                && shares.iter().sum::<f64>() <= 1.0 + 1e-9,
+            "gold_share must be above 0, and add up with the treebank, joined, supplied and name shares to at most 1"
+        );
+        for name in round.weights.keys() {
+            ensure!(
+                self.sets.contains_key(name) || self.corpus.contains_key(name),
+                "weights: there is no [sets.{name}] or [corpus.{name}]"
+            );
+        }
+        ensure!(
+            round.schedule.neighbours.is_none(),
+            "only a teacher or a supertagger takes neighbours"
         );
         ensure!(
             (0.0..=1.0).contains(&round.recased_share),
@@ -151,8 +183,14 @@ impl Recipe {
 impl Schedule {
     pub fn check(&self) -> Result<()> {
         ensure!(
-            self.sentences > 0 && self.batch_pieces > 0,
-            "sentences and batch_pieces must be above 0"
+            ![
+                Some(self.sentences),
+                Some(self.batch_pieces),
+                self.batches_a_step,
+                self.neighbours
+            ]
+            .contains(&Some(0)),
+            "sentences, batch_pieces, batches_a_step and neighbours must be above 0"
         );
         let rates = [Some(self.rate), self.head_rate, self.muon_rate];
         ensure!(
@@ -160,8 +198,8 @@ impl Schedule {
             "a rate must be above 0"
         );
         ensure!(
-            self.topic_weight.is_none_or(|weight| weight >= 0.0),
-            "topic_weight must not be below 0"
+            self.topic_weight.is_none_or(|weight| weight >= 0.0) && self.theme_weight >= 0.0,
+            "topic_weight and theme_weight must not be below 0"
         );
         ensure!(
             [
@@ -185,18 +223,23 @@ mod tests {
 
     const QUICK: &str = include_str!("../../../../models/recipes/quick.toml");
 
+    fn parse(text: &str) -> Result<Recipe> {
+        Recipe::checked(toml::from_str(text)?)
+    }
+
     fn refusal(from: &str, to: &str) -> String {
         assert!(QUICK.contains(from));
-        format!(
-            "{:#}",
-            Recipe::parse(&QUICK.replacen(from, to, 1)).err().unwrap()
-        )
+        format!("{:#}", parse(&QUICK.replacen(from, to, 1)).err().unwrap())
     }
 
     #[test]
     fn rounds_are_named_and_chained_by_student() {
-        let recipe =
-            Recipe::parse(include_str!("../../../../models/recipes/aspects.toml")).unwrap();
+        let path = concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/../../models/recipes/default.toml"
+        );
+        let recipe = including::merged(path.as_ref()).unwrap().try_into();
+        let recipe = Recipe::checked(recipe.unwrap()).unwrap();
         let second = (0..recipe.rounds.len())
             .find(|&round| recipe.round_name(round) == "nano-2")
             .unwrap();
@@ -207,8 +250,16 @@ mod tests {
     }
 
     #[test]
+    fn recipes_of_versions_1_and_2_are_read() {
+        let first = parse(include_str!("../../fixtures/recipe-1.toml")).unwrap();
+        let second = parse(include_str!("../../fixtures/recipe-2.toml")).unwrap();
+        assert_eq!((first.rounds[0].label, first.theme_width), (50, None));
+        assert_eq!(second.rounds[0].supplied_share, Some(0.2));
+    }
+
+    #[test]
     fn mistakes_are_named() {
-        assert!(refusal("version = 2", "version = 3").contains("version 3 is unknown"));
+        assert!(refusal("version = 3", "version = 4").contains("version 4 is unknown"));
         assert!(refusal("warm_up", "warmup").contains("unknown field `warmup`"));
         assert!(
             refusal("student = \"quick\"", "student = \"quack\"")

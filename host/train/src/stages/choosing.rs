@@ -8,6 +8,7 @@ use fastrand::Rng;
 /// Hands out each file's lines in a random order, in proportion to the files' weights.
 pub struct Candidates<'a> {
     corpus: &'a Corpus,
+    weights: Vec<f64>,
     /// For each file, the lines not yet handed out.
     waiting: Vec<Vec<Place>>,
 }
@@ -19,12 +20,17 @@ pub struct Offer {
 }
 
 impl<'a> Candidates<'a> {
-    pub fn new(corpus: &'a Corpus, seed: u64, is_wanted: impl Fn(Place) -> bool) -> Self {
+    pub fn new(
+        corpus: &'a Corpus,
+        weights: Vec<f64>,
+        seed: u64,
+        is_wanted: impl Fn(Place) -> bool,
+    ) -> Self {
         let mut random = Rng::with_seed(seed);
         let waiting = corpus.files.iter().enumerate().map(|(file, text)| {
             let places = (0..text.lines.len()).map(|line| Place { file, line });
             let mut places: Vec<_> = places
-                .filter(|&place| text.settings.weight > 0.0 && is_wanted(place))
+                .filter(|&place| weights[file] > 0.0 && is_wanted(place))
                 .collect();
             random.shuffle(&mut places);
             places
@@ -32,6 +38,7 @@ impl<'a> Candidates<'a> {
         Self {
             corpus,
             waiting: waiting.collect(),
+            weights,
         }
     }
 
@@ -49,13 +56,14 @@ impl<'a> Candidates<'a> {
             .corpus
             .files
             .iter()
-            .map(|file| &file.settings)
+            .map(|file| file.settings.candidates)
+            .zip(&self.weights)
             .zip(&mut self.waiting);
         let open: Vec<_> = files.filter(|(_, waiting)| !waiting.is_empty()).collect();
-        let total_weight: f64 = open.iter().map(|(settings, _)| settings.weight).sum();
-        let offers = open.into_iter().map(|(settings, waiting)| {
-            let keep = (count as f64 * settings.weight / total_weight).ceil() as usize;
-            let offered = keep.saturating_mul(if has_student { settings.candidates } else { 1 });
+        let total_weight: f64 = open.iter().map(|&((_, weight), _)| weight).sum();
+        let offers = open.into_iter().map(|((candidates, weight), waiting)| {
+            let keep = (count as f64 * weight / total_weight).ceil() as usize;
+            let offered = keep.saturating_mul(if has_student { candidates } else { 1 });
             Offer {
                 places: waiting.split_off(waiting.len().saturating_sub(offered)),
                 keep,
@@ -92,23 +100,20 @@ impl Offer {
 mod tests {
     use super::*;
     use crate::data::corpus::TextFile;
-    use crate::recipe::CorpusFile;
     use std::collections::HashSet;
 
     #[test]
     fn files_share_by_weight_until_they_are_spent() {
-        let file = |weight, lines| TextFile {
+        let file = |lines| TextFile {
             name: String::new(),
-            settings: CorpusFile {
-                weight,
-                ..Default::default()
-            },
+            settings: Default::default(),
             lines: vec!["Text".into(); lines],
         };
         let corpus = Corpus {
-            files: vec![file(3.0, 7), file(1.0, 12), file(0.0, 5)],
+            files: vec![file(7), file(12), file(5)],
         };
-        let mut candidates = Candidates::new(&corpus, 1, |place| place.line > 0);
+        let mut candidates =
+            Candidates::new(&corpus, vec![3.0, 1.0, 0.0], 1, |place| place.line > 0);
         let mut seen = HashSet::new();
         for sizes in [&[6, 2][..], &[8], &[1], &[]] {
             let offers = candidates.next(8, false);

@@ -2,13 +2,16 @@
 
 use super::Pipeline;
 use crate::cache::{self, Key};
+use crate::data::patterns;
 use crate::data::sentence::Sentence;
-use crate::learning::fit::{Run, Source};
+use crate::learning::fit::Run;
+use crate::learning::plan::Source;
 use crate::measure::calibration;
+use crate::measure::themes::ThemeScore;
 use crate::network::batch::Example;
 use crate::network::pretrained::Pretrained;
 use crate::network::student::{Calibrations, Student};
-use crate::network::{renewal, sparsity, student_start};
+use crate::network::{adapters, renewal, sparsity, student_start, vocabulary};
 use crate::recipe::Labels;
 use anyhow::{Context, Result};
 use std::fs;
@@ -17,8 +20,13 @@ use std::path::Path;
 /// A vocabulary is chosen again from about this many lines of the corpus, shared by the files' weights.
 const VOCABULARY_LINES: f64 = 400_000.0;
 
-/// Hidden units are grouped by how they fire on about this many labelled sentences.
-const GROUPING_SENTENCES: usize = 1500;
+/// An encoder is imitated, and hidden units are grouped, on about this many sentences.
+const SAMPLE_SENTENCES: usize = 1500;
+
+fn sample<'a>(sentences: impl Iterator<Item = &'a Sentence> + Clone) -> Vec<Sentence> {
+    let step = sentences.clone().count().div_ceil(SAMPLE_SENTENCES);
+    sentences.step_by(step.max(1)).cloned().collect()
+}
 
 fn is_blob(start: &str) -> bool {
     Path::new(start)
@@ -36,39 +44,26 @@ impl Pipeline {
             .map(|before| self.student_key(before));
         let start_blob =
             is_blob(&student.start).then(|| cache::file_key(Path::new(&student.start)).ok());
+        let recipe = &self.recipe;
         let weights = Vec::from_iter(
-            self.sets
-                .iter()
-                .filter(|set| !set.train.is_empty())
-                .map(|set| set.student_weight),
+            self.student_sets(round)
+                .map(|(set, weight)| (self.keys.sets[&set.name], weight)),
         );
-        let inputs = (
-            self.keys.gold,
-            weights,
-            self.keys.treebanks,
-            self.keys.given,
-            self.labels_key(round),
-        );
-        let key = cache::key(&(
-            self.recipe.seed,
-            settings,
-            student,
-            start_blob,
-            before,
-            inputs,
-        ));
-        let key = match &self.recipe.languages[..] {
-            [] => key,
-            languages => cache::key(&(key, languages)),
-        };
-        match &self.recipe.aspects_from {
-            None if self.recipe.topics.is_empty() => key,
-            blob => cache::key(&(
-                key,
-                &self.recipe.topics,
-                blob.as_deref().map(|path| cache::file_key(path).ok()),
-            )),
-        }
+        cache::key(&(
+            (recipe.seed, &recipe.languages, &recipe.topics),
+            recipe.theme_width.map(|width| (width, self.teacher_key())),
+            recipe
+                .aspects_from
+                .as_deref()
+                .map(|path| cache::file_key(path).ok()),
+            (settings, student, start_blob, before),
+            (
+                weights,
+                self.keys.treebanks,
+                self.keys.given,
+                self.labels_key(round),
+            ),
+        ))
     }
 
     /// The student's blob after this round.
@@ -78,7 +73,7 @@ impl Pipeline {
         let path = folder.join("model.tagtone");
         if !path.exists() {
             let mut student = self.distil(round, &folder.join("checkpoint.safetensors"))?;
-            self.group_units(&name, &mut student)?;
+            self.group_units(round, &mut student)?;
             cache::replace(&path, &self.export(round, &student)?)?;
         }
         let blob = fs::read(&path).with_context(|| path.display().to_string())?;
@@ -109,7 +104,7 @@ impl Pipeline {
         let name = &self.recipe.rounds[round].student;
         let settings = &self.recipe.students[name];
         let inventory = &self.treebanks.inventory;
-        let gold = self.sets.iter().flat_map(|set| &set.train);
+        let gold = self.student_sets(round).flat_map(|(set, _)| &set.train);
         let mut student = match self.recipe.round_before(round) {
             Some(before) => Student::from_blob(&self.student(before)?, self.hardware)?,
             None if is_blob(&settings.start) => {
@@ -128,20 +123,24 @@ impl Pipeline {
                     format!("[students.{name}] needs a shape, or a .tagtone file as its start")
                 })?;
                 let source = Pretrained::load(&settings.start)?;
-                let texts = soft
-                    .iter()
-                    .chain(gold)
-                    .map(|sentence| sentence.text.as_str());
+                let sentences = soft.iter().chain(gold);
+                let texts = sentences.clone().map(|sentence| sentence.text.as_str());
+                let has_patterns = self.recipe.sets.values().any(|set| set.patterns > 0);
+                let emoji = Vec::from_iter(patterns::emoji().filter(|_| has_patterns));
+                let sample = settings.copy_layers.then(|| sample(sentences));
                 tch::manual_seed(self.recipe.seed as i64);
-                student_start::cut(
-                    &source,
-                    shape,
-                    settings.copy_layers,
-                    inventory,
-                    texts,
-                    self.hardware,
-                )
-                .with_context(|| format!("[students.{name}]"))?
+                vocabulary::commonest_pieces(&source, shape.vocabulary, &emoji, texts)
+                    .and_then(|pieces| {
+                        student_start::cut(
+                            &source,
+                            shape,
+                            pieces,
+                            inventory,
+                            sample.as_deref(),
+                            self.hardware,
+                        )
+                    })
+                    .with_context(|| format!("[students.{name}]"))?
             }
         };
         if !self.recipe.languages.is_empty() {
@@ -150,6 +149,9 @@ impl Pipeline {
         student.set_supertags(inventory.clone());
         tch::manual_seed(self.recipe.seed as i64);
         student.set_topics(self.recipe.topics.clone());
+        if let Some(width) = self.recipe.theme_width {
+            student.ensure_themes(width);
+        }
         Ok(student)
     }
 
@@ -166,14 +168,10 @@ impl Pipeline {
         })
     }
 
-    fn group_units(&self, name: &str, student: &mut Student) -> Result<()> {
-        let sentences = self.sets.iter().flat_map(|set| &set.train);
-        let step = sentences
-            .clone()
-            .count()
-            .div_ceil(GROUPING_SENTENCES)
-            .max(1);
-        let examples = Example::all(student, sentences.step_by(step), None);
+    fn group_units(&self, round: usize, student: &mut Student) -> Result<()> {
+        let name = self.recipe.round_name(round);
+        let sentences = sample(self.student_sets(round).flat_map(|(set, _)| &set.train));
+        let examples = Example::all(student, &sentences, None);
         let share = sparsity::group_units(student, &examples)?;
         eprintln!(
             "{name}: {:.0}% of the quads of hidden units fire",
@@ -199,10 +197,8 @@ impl Pipeline {
             provenance += ", going on from an earlier model";
         }
         if self.labels_key(round).is_some() {
-            let teacher = Path::new(&self.recipe.teacher.encoder)
-                .file_name()
-                .unwrap_or_default();
-            provenance += &format!(", text labelled by a {} teacher", teacher.display());
+            let teacher = adapters::short_name(&self.recipe.teacher.encoder);
+            provenance += &format!(", text labelled by a teacher made from {teacher}");
         }
         if !self.given.is_empty() {
             provenance += ", supplied soft labels";
@@ -211,7 +207,11 @@ impl Pipeline {
         let uncorrected = student.to_blob(name, &provenance, Calibrations::IDENTITY)?;
         let [aspects, opinions] =
             Labels::ALL.map(|labels| self.development_marks(&uncorrected, labels));
+        let calibrating = self.sets.iter().filter(|set| set.calibrates);
+        let themes = ThemeScore::of(student, calibrating.flat_map(|set| &set.dev))?;
         let calibrations = Calibrations {
+            theme_cut: (themes.and_then(|score| score.cut()))
+                .unwrap_or(Calibrations::IDENTITY.theme_cut),
             aspects: calibration::fit(&aspects?),
             opinions: calibration::fit(&opinions?),
         };

@@ -41,7 +41,18 @@ impl Pipeline {
         let earlier = round
             .checked_sub(1)
             .and_then(|before| self.labels_key(before));
-        cache::key(&(self.teacher_key(), self.keys.corpus, chooser, earlier))
+        let teacher = (self.teacher_key(), self.recipe.theme_width);
+        let files = self.keys.corpus.iter().zip(self.corpus_weights(round));
+        let files = Vec::from_iter(files.filter(|&(_, weight)| weight > 0.0));
+        cache::key(&(teacher, files, chooser, earlier))
+    }
+
+    fn corpus_weights(&self, round: usize) -> Vec<f64> {
+        let own = &self.recipe.rounds[round].weights;
+        let files = self.corpus.files.iter();
+        Vec::from_iter(
+            files.map(|file| own.get(&file.name).copied().unwrap_or(file.settings.weight)),
+        )
     }
 
     /// Every label that the teacher has given up to this round.
@@ -73,13 +84,18 @@ impl Pipeline {
             .round_before(round)
             .map(|before| self.student(before))
             .transpose()?;
-        let mut candidates = Candidates::new(&self.corpus, self.recipe.seed, |place| {
-            let text = self.corpus.text(place);
-            !done.contains(&place)
-                && !text.trim().is_empty()
-                && text.len() <= LONGEST_LINE
-                && !self.held_out.holds(text)
-        });
+        let mut candidates = Candidates::new(
+            &self.corpus,
+            self.corpus_weights(round),
+            self.recipe.seed,
+            |place| {
+                let text = self.corpus.text(place);
+                !done.contains(&place)
+                    && !text.trim().is_empty()
+                    && text.len() <= LONGEST_LINE
+                    && !self.held_out.holds(text)
+            },
+        );
         if !self.teacher_labels()?.contains(&Labels::Aspects) {
             let given: HashSet<_> = self.given.iter().map(|&(place, _)| place).collect();
             candidates.prefer(|place| given.contains(place));

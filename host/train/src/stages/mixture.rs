@@ -2,10 +2,12 @@
 
 use super::Pipeline;
 use crate::data::corpus::Place;
+use crate::data::gold::GoldSet;
 use crate::data::joining::join_opposites;
 use crate::data::recasing::recase;
 use crate::data::sentence::Sentence;
 use crate::data::swapping::swap_aspects;
+use crate::data::themes::Names;
 use crate::measure;
 use anyhow::{Context, Result};
 use fastrand::Rng;
@@ -23,6 +25,19 @@ const SWAPPED_SHARE: f64 = 0.3;
 pub type Part = (Vec<Sentence>, f64);
 
 impl Pipeline {
+    /// The sets that a round learns from, and their weights in it.
+    pub fn student_sets(&self, round: usize) -> impl Iterator<Item = (&GoldSet, f64)> + Clone {
+        let own = &self.recipe.rounds[round].weights;
+        (self.sets.iter())
+            .map(|set| {
+                (
+                    set,
+                    own.get(&set.name).copied().unwrap_or(set.student_weight),
+                )
+            })
+            .filter(|&(set, weight)| weight > 0.0 && !set.train.is_empty())
+    }
+
     /// The first part has the soft labels.
     pub fn mixture(&self, round: usize, seed: u64) -> Result<Vec<Part>> {
         let settings = &self.recipe.rounds[round];
@@ -74,28 +89,35 @@ impl Pipeline {
             |sentences: &[Sentence], share| if sentences.is_empty() { 0.0 } else { share };
         let joined_share = share_of(&joined, settings.joined_share);
         let supplied_share = share_of(&supplied, settings.supplied_share.unwrap_or(0.0));
-        let soft_share =
-            1.0 - settings.gold_share - settings.treebank_share - joined_share - supplied_share;
+        let names = match settings.schedule.theme_weight > 0.0 {
+            true => self.names()?,
+            false => Names::new(),
+        };
+        let phrases = Sentence::phrases(&names);
+        let name_share = share_of(&phrases, settings.name_share);
+        let other_shares = settings.treebank_share + joined_share + supplied_share + name_share;
+        let soft_share = 1.0 - settings.gold_share - other_shares;
         let gold_share = settings.gold_share + soft_share - share_of(&soft, soft_share);
         let mut parts = vec![
             (soft, soft_share),
             (joined, joined_share),
             (self.treebanks.train.clone(), settings.treebank_share),
             (supplied, supplied_share),
+            (phrases, name_share),
         ];
 
-        let sets = self
-            .sets
-            .iter()
-            .filter(|set| !set.train.is_empty() && set.student_weight > 0.0);
-        let total_weight: f64 = sets.clone().map(|set| set.student_weight).sum();
-        for set in sets {
-            let weight = gold_share * set.student_weight / total_weight;
+        let sets = self.student_sets(round);
+        let total_weight: f64 = sets.clone().map(|(_, weight)| weight).sum();
+        for (set, weight) in sets {
+            let weight = gold_share * weight / total_weight;
             let copies = (2 * draws(weight * SWAPPED_SHARE)).div_ceil(set.train.len());
             let mut swapped = swap_aspects(&set.train, copies.min(SWAPPED_COPIES), seed);
             swapped.retain(|sentence| !self.held_out.holds(&sentence.text));
             let mut train = set.train.clone();
             fill(&mut train)?;
+            train
+                .iter_mut()
+                .for_each(|sentence| sentence.point_at(&names));
             parts.extend([
                 (train, weight * (1.0 - SWAPPED_SHARE)),
                 (swapped, weight * SWAPPED_SHARE),

@@ -5,6 +5,7 @@ mod distillation;
 mod labelling;
 mod mixture;
 mod report;
+mod themes;
 mod tuning;
 
 use crate::cache::{self, Cache, Key};
@@ -14,41 +15,12 @@ use crate::data::held_out::HeldOut;
 use crate::data::sentence::Sentence;
 use crate::data::soft_labels;
 use crate::data::treebanks::Supertagged;
-use crate::hardware::{self, Hardware};
+use crate::hardware::Hardware;
 use crate::recipe::Recipe;
 use anyhow::{Context, Result, bail};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// What to train, on what, and how.
-    #[arg(long, default_value = "models/recipes/default.toml")]
-    recipe: PathBuf,
-
-    /// The folder that `cargo xtask data` filled.
-    #[arg(long, default_value = "data")]
-    data: PathBuf,
-
-    /// Unlabelled text for the teacher to label, a sentence on each line: .txt or .txt.gz files, or folders of them.
-    #[arg(long, num_args = 1.., value_name = "PATH")]
-    corpus: Vec<PathBuf>,
-
-    /// Labels that another teacher gave to lines of the corpus.
-    #[arg(long, num_args = 1.., value_name = "FILE")]
-    soft_labels: Vec<PathBuf>,
-
-    /// Runs only this stage and what it needs, and scores no test split: supertagger, teacher, a round such as small-2, or its labels-small-2.
-    #[arg(long, value_name = "NAME")]
-    stage: Option<String>,
-
-    /// Where the models and their reports go. Its `cache` folder keeps every stage.
-    #[arg(long, default_value = "runs")]
-    out: PathBuf,
-
-    #[command(flatten)]
-    hardware: hardware::Arguments,
-}
 
 pub struct Pipeline {
     recipe: Recipe,
@@ -65,49 +37,38 @@ pub struct Pipeline {
 
 /// Digests of the inputs, taken once since they are large.
 struct InputKeys {
-    gold: Key,
+    /// Of each set that has sentences to learn from, by name.
+    sets: BTreeMap<String, Key>,
     treebanks: Key,
-    corpus: Key,
+    /// Of each of its files.
+    corpus: Vec<Key>,
     given: Key,
-    /// Of the topics and the teacher's start, if there is either.
-    start: Option<Key>,
-}
-
-pub fn run(arguments: &Arguments) -> Result<()> {
-    let recipe = Recipe::read(&arguments.recipe, &arguments.data)?;
-    let hardware = Hardware::choose(&arguments.hardware)?;
-    let pipeline = Pipeline::new(
-        recipe,
-        hardware,
-        &arguments.out,
-        &arguments.corpus,
-        &arguments.soft_labels,
-    )?;
-    let Some(stage) = &arguments.stage else {
-        return pipeline.deliver(&arguments.out);
-    };
-    let rounds: Vec<_> = (0..pipeline.recipe.rounds.len())
-        .map(|round| pipeline.recipe.round_name(round))
-        .collect();
-    let round = rounds
-        .iter()
-        .position(|name| name == stage.trim_start_matches("labels-"));
-    match (stage.as_str(), round) {
-        ("supertagger", _) => pipeline.supertagger().map(drop),
-        ("teacher", _) => pipeline.deliver_teacher(&arguments.out).map(drop),
-        (_, Some(round)) if stage.starts_with("labels-") => pipeline.make_labels(round),
-        (_, Some(round)) => cache::replace(
-            &arguments.out.join(format!("{stage}.tagtone")),
-            &pipeline.student(round)?,
-        ),
-        _ => bail!(
-            "there is no stage {stage}: the recipe has supertagger, teacher, {}",
-            rounds.join(", ")
-        ),
-    }
+    teacher_start: Option<Key>,
 }
 
 impl Pipeline {
+    /// Runs one stage and what it needs, and writes any model that it makes into `out`.
+    pub fn run_stage(&self, stage: &str, out: &Path) -> Result<()> {
+        let rounds: Vec<_> = (0..self.recipe.rounds.len())
+            .map(|round| self.recipe.round_name(round))
+            .collect();
+        let round = rounds
+            .iter()
+            .position(|name| name == stage.trim_start_matches("labels-"));
+        match (stage, round) {
+            ("supertagger", _) => self.supertagger().map(drop),
+            ("teacher", _) => self.deliver_teacher(out).map(drop),
+            (_, Some(round)) if stage.starts_with("labels-") => self.make_labels(round),
+            (_, Some(round)) => {
+                cache::replace(&out.join(format!("{stage}.tagtone")), &self.student(round)?)
+            }
+            _ => bail!(
+                "there is no stage {stage}: the recipe has supertagger, teacher, {}",
+                rounds.join(", ")
+            ),
+        }
+    }
+
     pub fn new(
         recipe: Recipe,
         hardware: Hardware,
@@ -128,19 +89,11 @@ impl Pipeline {
 
         let trained_on = sets.iter().filter(|set| !set.train.is_empty());
         let keys = InputKeys {
-            gold: cache::key(&Vec::from_iter(
-                trained_on.map(|set| (&set.manner, set.weight, &set.train)),
-            )),
+            sets: (trained_on.map(|set| (set.name.clone(), cache::key(&set.train)))).collect(),
             treebanks: cache::key(&(&treebanks.inventory, &treebanks.train)),
-            corpus: cache::key(&corpus),
+            corpus: corpus.files.iter().map(cache::key).collect(),
             given: cache::key(&given),
-            start: match &recipe.teacher.start {
-                None if recipe.topics.is_empty() => None,
-                start => Some(cache::key(&(
-                    &recipe.topics,
-                    start.as_deref().map(cache::file_key).transpose()?,
-                ))),
-            },
+            teacher_start: (recipe.teacher.start.as_deref().map(cache::file_key)).transpose()?,
         };
         Ok(Self {
             recipe,

@@ -7,6 +7,7 @@ use crate::data::sentence::{RULES, Sentence};
 use crate::learning::predict::{predict, supertag_accuracy};
 use crate::measure::calibration::{self, Mark};
 use crate::measure::table::{self, Row};
+use crate::measure::themes::ThemeScore;
 use crate::measure::{self, Answer};
 use crate::network::Model;
 use crate::network::student::Student;
@@ -62,7 +63,7 @@ fn answers(model: &dyn Model, gold: &[Labelled], manner: &str) -> Result<Vec<Ans
             found
                 .opinions()
                 .iter()
-                .map(|said| said.answer(shift, model.topics())),
+                .map(|opinion| opinion.answer(shift, model.topics())),
         );
     }
     Ok(answers)
@@ -70,9 +71,20 @@ fn answers(model: &dyn Model, gold: &[Labelled], manner: &str) -> Result<Vec<Ans
 
 impl Pipeline {
     pub fn teacher_scores(&self, teacher: &dyn Model, split: Split) -> Result<String> {
-        self.scores(split, &self.teacher_labels()?, |set| {
+        let scores = self.scores(split, &self.teacher_labels()?, |set| {
             answers(teacher, split(set), &set.manner)
-        })
+        })?;
+        Ok(scores + &self.theme_scores(teacher, split)?)
+    }
+
+    fn theme_scores(&self, model: &dyn Model, split: Split) -> Result<String> {
+        let mut lines = String::new();
+        for set in &self.sets {
+            if let Some(score) = ThemeScore::of(model, split(set))? {
+                lines += &format!("\nThemes of {}: {score}\n", set.name);
+            }
+        }
+        Ok(lines)
     }
 
     /// The tables of the sets that have any of these labels.
@@ -105,9 +117,11 @@ impl Pipeline {
         let scores = self.scores(split, &Labels::ALL, |set| {
             measure::answers(blob, split(set))
         })?;
+        let student = Student::from_blob(blob, self.hardware)?;
+        let themes = self.theme_scores(&student, split)?;
         Ok(format!(
-            "{scores}\n{}",
-            supertags(&Student::from_blob(blob, self.hardware)?, treebank)?
+            "{scores}{themes}\n{}",
+            supertags(&student, treebank)?
         ))
     }
 

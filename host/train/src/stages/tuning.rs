@@ -2,13 +2,17 @@
 
 use super::Pipeline;
 use crate::cache::{self, Key};
+use crate::data::gold::GoldSet;
+use crate::data::sentence::Sentence;
+use crate::data::themes::Names;
 use crate::data::trees;
-use crate::learning::fit::{Run, Source};
-use crate::learning::predict::{supertag_accuracy, with_supertags};
+use crate::learning::fit::Run;
+use crate::learning::plan::Source;
+use crate::learning::predict::{name_vectors, supertag_accuracy, with_supertags};
 use crate::network::Model;
 use crate::network::adapters::{self, Adapters};
 use crate::network::batch::Example;
-use crate::network::head::{Head, System};
+use crate::network::systems::{Head, System};
 use crate::network::tuned::Tuned;
 use crate::recipe::{Labels, Tuning};
 use anyhow::{Context, Result};
@@ -24,10 +28,21 @@ impl Pipeline {
     }
 
     pub fn teacher_key(&self) -> Key {
-        let key = cache::key(&(self.supertagger_key(), &self.recipe.teacher, self.keys.gold));
-        self.keys
-            .start
-            .map_or(key, |start| cache::key(&(key, start)))
+        let recipe = &self.recipe;
+        let sets =
+            (self.teacher_sets()).map(|set| (&set.manner, set.weight, self.keys.sets[&set.name]));
+        cache::key(&(
+            (recipe.seed, &recipe.topics, recipe.theme_width.is_some()),
+            (&recipe.teacher, self.keys.teacher_start),
+            (recipe.teacher.schedule.supertag_weight > 0.0).then(|| self.supertagger_key()),
+            self.treebanks.inventory.len(),
+            Vec::from_iter(sets),
+        ))
+    }
+
+    /// The sets that the teacher learns from.
+    pub fn teacher_sets(&self) -> impl Iterator<Item = &GoldSet> {
+        (self.sets.iter()).filter(|set| set.weight > 0.0 && !set.train.is_empty())
     }
 
     pub fn supertagger(&self) -> Result<Tuned> {
@@ -58,10 +73,8 @@ impl Pipeline {
         let tuning = &self.recipe.teacher;
         let start = tuning.start.as_deref().map(Adapters::read).transpose()?;
         // A head that saw made-up patterns alone would mislabel real reviews.
-        let sets = self.sets.iter().filter(|set| {
-            let is_real = self.recipe.sets[&set.name].patterns == 0;
-            is_real && set.weight > 0.0 && !set.train.is_empty() && !tuning.is_ready_made()
-        });
+        let sets = (self.teacher_sets())
+            .filter(|set| self.recipe.sets[&set.name].patterns == 0 && !tuning.is_ready_made());
         let learned = Vec::from_iter(
             sets.flat_map(|set| &set.labels)
                 .chain(start.iter().flat_map(|start| &start.about.labels)),
@@ -92,23 +105,44 @@ impl Pipeline {
         self.finish_teacher(teacher)
     }
 
-    fn finish_teacher(&self, teacher: Tuned) -> Result<Tuned> {
+    fn finish_teacher(&self, mut teacher: Tuned) -> Result<Tuned> {
+        teacher.parameters.freeze();
+        self.narrow_themes(&mut teacher)?;
         self.finish("teacher", self.teacher_key(), teacher, |model| {
             self.teacher_scores(model, |set| &set.dev)
         })
     }
 
-    /// As in the paper, the teacher may learn the supertags that a supertagger gives its sentences.
-    fn trained_teacher(&self) -> Result<Tuned> {
+    fn untrained_teacher(&self) -> Result<Tuned> {
         let tuning = &self.recipe.teacher;
         let mut model = self.untuned(Head::Labels(System::Full), tuning)?;
         if self.teacher_labels()?.contains(&Labels::Opinions) {
             model.add_opinion_head(tuning, &self.recipe.topics);
+            model.has_themes = self.recipe.theme_width.is_some();
         }
         if let Some(path) = &tuning.start {
             let applied = Adapters::read(path)?.apply(&mut model, &tuning.encoder);
             applied.with_context(|| format!("the adapters in {}", path.display()))?;
         }
+        Ok(model)
+    }
+
+    /// What each name means before training, which tells the teacher which names are synonyms.
+    fn plain_names(&self) -> Result<Names> {
+        if self.recipe.theme_width.is_none() {
+            return Ok(Names::new());
+        }
+        let mut model = self.untrained_teacher()?;
+        model.parameters.freeze();
+        name_vectors(
+            &model,
+            &Sentence::theme_names(self.teacher_sets().flat_map(|set| &set.train)),
+        )
+    }
+
+    /// As in the paper, the teacher may learn the supertags that a supertagger gives its sentences.
+    fn trained_teacher(&self) -> Result<Tuned> {
+        let (model, tuning) = (self.untrained_teacher()?, &self.recipe.teacher);
         if tuning.is_ready_made() {
             return Ok(model);
         }
@@ -116,18 +150,17 @@ impl Pipeline {
             let supertagger = (tuning.schedule.supertag_weight > 0.0)
                 .then(|| self.supertagger())
                 .transpose()?;
-            let mut sources = Vec::new();
-            for set in self.sets.iter().filter(|set| set.weight > 0.0) {
-                let tagged = supertagger
-                    .as_ref()
-                    .map(|supertagger| with_supertags(supertagger, &set.train))
-                    .transpose()?;
+            let (names, mut sources) = (self.plain_names()?, Vec::new());
+            for set in self.teacher_sets() {
+                let mut train = match &supertagger {
+                    Some(supertagger) => with_supertags(supertagger, &set.train)?,
+                    None => set.train.clone(),
+                };
+                train
+                    .iter_mut()
+                    .for_each(|sentence| sentence.point_at(&names));
                 sources.push(Source {
-                    examples: Example::all(
-                        model,
-                        tagged.as_ref().unwrap_or(&set.train),
-                        Some(&set.manner),
-                    ),
+                    examples: Example::all(model, &train, Some(&set.manner)),
                     weight: set.weight,
                 });
             }

@@ -5,7 +5,8 @@ use crate::data::sentence::Sentence;
 use crate::hardware::Hardware;
 use crate::network::Model;
 use crate::network::batch::{Batch, Example};
-use crate::network::head::{Head, System};
+use crate::network::head::{self, Dropout};
+use crate::network::systems::{Head, System};
 use crate::network::tuned::Tuned;
 use serde::Deserialize;
 use std::path::Path;
@@ -69,12 +70,30 @@ fn assert_matches(model: &Tuned, reference: &Path) {
 }
 
 #[test]
-fn bert_roberta_and_xlnet_match_their_references() {
-    for name in ["bert", "roberta", "xlnet"] {
+fn each_family_matches_its_reference() {
+    for name in ["bert", "mpnet", "roberta", "xlnet"] {
         assert_matches(
             &quick(name),
             &in_repository(&format!("host/train/fixtures/{name}.json")),
         );
+    }
+}
+
+#[test]
+fn a_packed_sentence_is_read_as_if_alone() {
+    let sentences = ["Such lovely rice!", "The soup was great.", "Awful"].map(Sentence::new);
+    for name in ["bert", "mpnet"] {
+        let model = quick(name);
+        let examples = Example::all(&model, &sentences, None);
+        let [(alone, rows), (packed, packed_rows)] = [Batch::new, Batch::packed].map(|lay_out| {
+            let batch = lay_out(&Vec::from_iter(&examples), Hardware::EXACT);
+            (
+                head::forward(&model, &batch, Dropout::NONE).label_logits,
+                batch.ids.size()[0],
+            )
+        });
+        assert_eq!((rows, packed_rows), (3, 1));
+        assert!(alone.allclose(&packed, 0.0, 1e-4, false), "{name}");
     }
 }
 

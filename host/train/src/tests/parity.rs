@@ -1,8 +1,9 @@
 //! tch gives the stored logits, which a test without libtorch holds `core` to.
 
-use super::{in_repository, stored, toy};
+use super::{in_repository, own_generator, stored, toy};
 use crate::data::sentence::{RULES, Sentence};
 use crate::hardware::Hardware;
+use crate::learning::predict::{name_vectors, predict};
 use crate::network::batch::{Batch, Example};
 use crate::network::head::{self, Dropout};
 use crate::network::student::Calibrations;
@@ -95,6 +96,46 @@ fn core_and_tch_agree_on_the_opinion_head() {
         2e-3,
         false
     ));
+}
+
+#[test]
+fn core_and_tch_agree_on_theme_vectors() {
+    let (mut student, _) = stored("format-2/toy.tagtone").unwrap();
+    {
+        let _generator = own_generator();
+        student.ensure_themes(5);
+    }
+    let blob = student.to_blob("toy", "", Calibrations::IDENTITY).unwrap();
+    let (text, name) = (
+        "The pizza is great, but the staff is rude and the screen is great too!",
+        "staff rude",
+    );
+    let answer = predict(&student, &[Sentence::new(text)], None)
+        .unwrap()
+        .remove(0);
+    assert!(answer.themes.iter().any(|theme| !theme.aspect.is_empty()));
+    let vectors = answer.themes.into_iter().flat_map(|theme| theme.vector);
+    let theirs = Vec::from_iter(
+        vectors.chain(
+            name_vectors(&student, &[name.into()])
+                .unwrap()
+                .into_values(),
+        ),
+    )
+    .concat();
+
+    let network = Network::in_place(Blob::parse(&blob).unwrap(), Kernel::best());
+    let options = Options::default().themes(true);
+    let mut scratch = vec![0; Analyzer::scratch_size(&network, options)];
+    let mut analyzer = Analyzer::new(&network, options, &mut scratch).unwrap();
+    let mut ours = Vec::new();
+    analyzer.read([Input::Text(text)], |_, event| {
+        if let Event::Theme(vector) = event {
+            ours.extend_from_slice(vector);
+        }
+    });
+    analyzer.phrase_themes([name], |_, vector| ours.extend_from_slice(vector));
+    assert!(Tensor::from_slice(&ours).allclose(&Tensor::from_slice(&theirs), 0.0, 3e-3, false));
 }
 
 #[test]

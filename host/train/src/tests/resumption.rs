@@ -2,7 +2,8 @@
 
 use super::{in_repository, own_generator, toy};
 use crate::data::sentence::tests::tagged;
-use crate::learning::fit::{Run, Source};
+use crate::learning::fit::Run;
+use crate::learning::plan::Source;
 use crate::network::batch::Example;
 use crate::network::student::Student;
 use anyhow::Result;

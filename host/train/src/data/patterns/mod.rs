@@ -3,8 +3,8 @@
 
 mod english;
 
+use super::opinions::KnownOpinion;
 use super::sentence::Sentence;
-use super::stance::Said;
 use english::{BAD_EMOJI, BREAKDOWNS, FRAMES, GOOD_EMOJI, SCALES, THINGS};
 use fastrand::Rng;
 use std::ops::Range;
@@ -53,7 +53,7 @@ struct Draft<'a> {
     random: &'a mut Rng,
     topics: &'a [String],
     text: String,
-    opinions: Vec<Said>,
+    opinions: Vec<KnownOpinion>,
 }
 
 impl Draft<'_> {
@@ -83,11 +83,12 @@ impl Draft<'_> {
             .iter()
             .position(|known| known == topic)
             .map(|index| index as u16);
-        self.opinions.push(Said {
+        self.opinions.push(KnownOpinion {
             words,
             aspect,
             polarity,
             topic,
+            theme: None,
         });
     }
 
@@ -190,12 +191,12 @@ impl Draft<'_> {
         if let Some(first) = self.text.get_mut(..1).filter(|_| self.random.u8(..5) > 0) {
             first.make_ascii_uppercase();
         }
-        let spans = self.opinions.iter().filter_map(|said| {
-            let Range { start, end } = said.aspect.clone()?;
+        let spans = self.opinions.iter().filter_map(|opinion| {
+            let Range { start, end } = opinion.aspect.clone()?;
             Some(Span {
                 start,
                 end,
-                polarity: said.polarity,
+                polarity: opinion.polarity,
             })
         });
         Sentence::new(&self.text)
@@ -219,14 +220,14 @@ mod tests {
             );
             let opinions = sentence.opinions();
             assert!(!opinions.is_empty(), "{}", sentence.text);
-            for said in opinions {
-                let expected = match &sentence.text[said.words] {
+            for opinion in opinions {
+                let expected = match &sentence.text[opinion.words] {
                     "2/5" | "2/10" | "1 star" => Negative,
                     "3/5" | "5 out of 10" => Neutral,
                     "4/5" | "8/10" | "5 stars" => Positive,
                     _ => continue,
                 };
-                assert_eq!(said.polarity, expected, "{}", sentence.text);
+                assert_eq!(opinion.polarity, expected, "{}", sentence.text);
                 scores += 1;
             }
         }

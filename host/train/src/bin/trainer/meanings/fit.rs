@@ -1,8 +1,8 @@
 //! Fits the rows, so that each phrase's sum points at its target.
 
-use crate::progress;
 use anyhow::Result;
 use tagtone_meanings::{Entries, Meaning, WIDTH, words};
+use tagtone_train::progress;
 use tch::nn::{Adam, OptimizerConfig, VarStore};
 use tch::{Device, Kind, Tensor};
 

@@ -4,13 +4,13 @@ use super::grid::Grid;
 use super::outcome::Outcome;
 use super::runs::Runs;
 use super::statistics::{deviation, f1, mean, paired_bootstrap};
-use crate::network::head::System::{
-    self, AttentionGate, Base, Concat, Full, Gat, NoAttention, NoGate, Released,
-};
 use anyhow::Result;
 use clap::ValueEnum;
 use std::collections::BTreeMap;
 use tagtone_corpus::Score;
+use tagtone_train::network::systems::System::{
+    self, AttentionGate, Base, Concat, Full, Gat, NoAttention, NoGate, Released,
+};
 
 /// The paper's figures by `ENCODER.SYSTEM.COLUMN`.
 type Published = BTreeMap<String, BTreeMap<String, BTreeMap<String, String>>>;
@@ -276,9 +276,12 @@ mod tests {
 
     #[test]
     fn spans_are_told_from_polarity_in_the_runs_that_counted_them() {
-        let grid = Grid::parse(include_str!("../../../../models/recipes/tian-quick.toml")).unwrap();
+        let grid = Grid::parse(include_str!(
+            "../../../../../models/recipes/tian-quick.toml"
+        ))
+        .unwrap();
         let mut outcomes: [Outcome; 2] = [(); 2].map(|()| {
-            serde_json::from_str(include_str!("../../fixtures/tian-result-1.json")).unwrap()
+            serde_json::from_str(include_str!("../../../fixtures/tian-result-1.json")).unwrap()
         });
         outcomes[0].test = vec![[3, 4, 1], [1, 2, 0]];
         outcomes[0].right_spans = Some(4);

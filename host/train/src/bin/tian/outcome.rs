@@ -1,11 +1,11 @@
 //! One run's result, as it is stored. It holds counts, and no text of any data set.
 
 use super::grid::Cell;
-use crate::cache;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use tagtone_corpus::Score;
+use tagtone_train::cache;
 
 pub const VERSION: u32 = 1;
 
@@ -103,11 +103,11 @@ impl Outcome {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::paper::statistics::f1;
+    use crate::statistics::f1;
 
     #[test]
     fn a_version_1_result_is_read_unless_its_settings_changed() {
-        let stored = include_str!("../../fixtures/tian-result-1.json");
+        let stored = include_str!("../../../fixtures/tian-result-1.json");
         let other = stored.replace(r#""seed":1"#, r#""seed":2"#);
         for (name, text) in [
             ("bert-plain-full-1.json", stored.to_owned()),

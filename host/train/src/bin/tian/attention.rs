@@ -1,10 +1,11 @@
 //! §6.4: which supertags the words of aspects attend to.
 
-use crate::data::sentence::{OUTSIDE, Sentence, Supertag};
-use crate::network::Model;
-use crate::network::batch::{Batch, Example};
-use crate::network::head::{self, Dropout};
 use anyhow::{Context, Result};
+use tagtone_train::data::sentence::{Sentence, Supertag};
+use tagtone_train::data::stance::OUTSIDE;
+use tagtone_train::network::Model;
+use tagtone_train::network::batch::{Batch, Example};
+use tagtone_train::network::head::{self, Dropout};
 use tch::Kind;
 
 /// A category must be this share of the attended words, or one odd sentence could rank it first.

@@ -2,13 +2,13 @@
 
 use super::glossary::Glossary;
 use super::{fit, phrases};
-use crate::cache;
-use crate::hardware::{self, Hardware};
-use crate::network::embedder::Embedder;
 use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use tagtone_meanings::{Dictionary, Entries, WIDTH, unelided};
+use tagtone_train::cache;
+use tagtone_train::hardware::{self, Hardware};
+use tagtone_train::network::embedder::Embedder;
 use tch::{Device, Kind, Tensor};
 
 /// What an English entry loses, in cosine, each time its rank grows by a factor of e. Of several that

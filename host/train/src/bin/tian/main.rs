@@ -10,22 +10,26 @@ mod sets;
 mod statistics;
 mod tables;
 
-use crate::cache;
-use crate::hardware::{self, Hardware};
-use crate::network::head::System;
-use crate::network::pretrained::Pretrained;
-use crate::recipe::Recipe;
-use crate::stages::Pipeline;
 use anyhow::{Context, Result, ensure};
+use clap::Parser;
 use experiment::Bench;
 use grid::{Cell, Grid};
 use outcome::Outcome;
 use sets::Set;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use tagtone_train::hardware::{self, Hardware};
+use tagtone_train::network::pretrained::Pretrained;
+use tagtone_train::network::systems::System;
+use tagtone_train::recipe::Recipe;
+use tagtone_train::stages::Pipeline;
+use tagtone_train::{cache, progress};
 
-#[derive(clap::Args)]
-pub struct Arguments {
+/// Runs the experiments of Tian et al. (2023), and prints our tables beside theirs.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask paper tian")]
+struct Arguments {
     /// The encoders, their settings and the runs to make.
     #[arg(long, default_value = "models/recipes/tian.toml")]
     grid: PathBuf,
@@ -70,7 +74,11 @@ pub struct Arguments {
     hardware: hardware::Arguments,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+fn main() -> ExitCode {
+    progress::exit_code(run(&Arguments::parse()))
+}
+
+fn run(arguments: &Arguments) -> Result<()> {
     let mut grid = Grid::read(&arguments.grid)?;
     let named_for_grid = || {
         arguments

@@ -1,9 +1,9 @@
 //! A measure of meanings: how many opinions lie nearest to five examples of their own topic.
 
-use crate::network::embedder::Embedder;
 use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
 use tagtone_meanings::{Table, WIDTH, words};
+use tagtone_train::network::embedder::Embedder;
 use tch::{Device, Kind, Tensor};
 
 const EXAMPLES: usize = 5;

@@ -6,12 +6,12 @@ mod glossary;
 mod phrases;
 mod sorting;
 
-use crate::cache;
-use crate::hardware::{self, Hardware};
-use crate::network::embedder::Embedder;
 use anyhow::{Context, Result, ensure};
 use std::path::PathBuf;
 use tagtone_meanings::{Entries, Table};
+use tagtone_train::cache;
+use tagtone_train::hardware::{self, Hardware};
+use tagtone_train::network::embedder::Embedder;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -4,23 +4,24 @@ use super::grid::{Cell, Grid};
 use super::outcome::{self, Outcome, counts};
 use super::sets::Set;
 use super::{attention, statistics};
-use crate::cache::{self, Key};
-use crate::data::held_out::HeldOut;
-use crate::data::sentence::Sentence;
-use crate::learning::fit::{Run, Source};
-use crate::learning::predict::{predict, with_supertags};
-use crate::learning::stopping::Stopping;
-use crate::network::batch::Example;
-use crate::network::head::{Head, System};
-use crate::network::tuned::Tuned;
-use crate::recipe::{Schedule, Tuning};
-use crate::stages::Pipeline;
 use anyhow::Result;
 use cpu_time::ProcessTime;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Instant;
 use tagtone_corpus::Score;
+use tagtone_train::cache::{self, Key};
+use tagtone_train::data::held_out::HeldOut;
+use tagtone_train::data::sentence::Sentence;
+use tagtone_train::learning::fit::Run;
+use tagtone_train::learning::plan::Source;
+use tagtone_train::learning::predict::{predict, with_supertags};
+use tagtone_train::learning::stopping::Stopping;
+use tagtone_train::network::batch::Example;
+use tagtone_train::network::systems::{Head, System};
+use tagtone_train::network::tuned::Tuned;
+use tagtone_train::recipe::{Schedule, Tuning};
+use tagtone_train::stages::Pipeline;
 
 pub struct Bench<'a> {
     grid: &'a Grid,
@@ -142,17 +143,14 @@ impl<'a> Bench<'a> {
                 batch_pieces: settings.batch,
                 rate: settings.rate,
                 head_rate: settings.head_rate,
-                muon_rate: None,
                 weight_decay: 0.01,
                 warm_up: settings.warm_up,
                 supertag_weight: settings.supertag_weight.unwrap_or(1.0),
                 dropout: settings.dropout,
-                masking: 0.0,
-                sparsity: 0.0,
-                topic_weight: None,
                 // A falling rate would end the score's rise by itself.
                 holds_rate: settings.patience.is_some(),
                 head_dropout: settings.head_dropout.unwrap_or(0.0),
+                ..Schedule::default()
             },
         };
         tuning.schedule.check()?;

@@ -2,8 +2,8 @@
 
 use super::outcome::{Counts, Outcome};
 use super::statistics::mean;
-use crate::network::head::System;
 use std::collections::BTreeMap;
+use tagtone_train::network::systems::System;
 
 pub struct Runs<'a>(pub Vec<&'a Outcome>);
 

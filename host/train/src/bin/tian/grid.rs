@@ -1,14 +1,14 @@
 //! A grid file: which runs to make, and their settings. `docs/tian.md` describes it.
 
-use crate::finder::Finder;
-use crate::network::head::System;
-use crate::recipe::Tuning;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use tagtone_train::finder::Finder;
+use tagtone_train::network::systems::System;
+use tagtone_train::recipe::Tuning;
 
 const VERSION: u32 = 1;
 
@@ -224,7 +224,7 @@ mod tests {
 
     #[test]
     fn the_papers_grid_is_whole() {
-        let grid = Grid::parse(include_str!("../../../../models/recipes/tian.toml")).unwrap();
+        let grid = Grid::parse(include_str!("../../../../../models/recipes/tian.toml")).unwrap();
         let (encoders, systems, seeds, sets_and_folds) = (4, 7, 5, 2 + 10);
         assert_eq!(
             grid.cells().len(),
