@@ -49,6 +49,10 @@
 // An analyzer flag: give up some speed for the least memory. The answers are the same.
 #define TAGTONE_LOW_MEMORY 2
 
+// An analyzer flag: keep room for theme vectors. With a model that has none it is
+// TAGTONE_ERROR_NO_THEMES.
+#define TAGTONE_THEMES 4
+
 // On any target, an analyzer takes at most this many times sizeof(void *), beside the scratch
 // memory that its model needs.
 #define TAGTONE_ANALYZER_WORDS 96
@@ -196,6 +200,9 @@ typedef struct tagtone_category_info {
 // The model finds only aspects.
 #define TAGTONE_ERROR_NO_OPINIONS 15
 
+// The model has no themes, or the analyzer was made without TAGTONE_THEMES.
+#define TAGTONE_ERROR_NO_THEMES 16
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -238,8 +245,8 @@ tagtone_status tagtone_model_topic_name(const struct tagtone_model *model,
                                         const char **name,
                                         size_t *name_size);
 
-// Sets `*size` to the bytes that an analyzer needs, whatever the length of its texts. `flags` is 0
-// or the bit TAGTONE_LOW_MEMORY.
+// Sets `*size` to the bytes that an analyzer needs, whatever the length of its texts. `flags` has
+// any of the bits TAGTONE_LOW_MEMORY and TAGTONE_THEMES.
 tagtone_status tagtone_analyzer_size(const struct tagtone_model *model,
                                      uint32_t flags,
                                      size_t *size);
@@ -287,6 +294,33 @@ tagtone_status tagtone_analyze_all(struct tagtone_analyzer *analyzer,
 
 // The static string "positive", "negative" or "neutral", or else "unknown".
 const char *tagtone_polarity_name(int32_t polarity);
+
+// Sets `*width` to the floats in each of the model's theme vectors, and `*cut` to the cosine from
+// which two opinions are one theme. Both are 0 if the model has no themes.
+tagtone_status tagtone_model_themes(const struct tagtone_model *model, size_t *width, float *cut);
+
+// As tagtone_opinions, and writes each opinion's theme vector to `themes`, which holds `capacity`
+// times the model's theme width of floats. A vector has length 1, so the dot product of two is their
+// cosine. Without TAGTONE_THEMES the analyzer returns TAGTONE_ERROR_NO_THEMES.
+tagtone_status tagtone_opinions_with_themes(struct tagtone_analyzer *analyzer,
+                                            const char *text,
+                                            size_t text_size,
+                                            struct tagtone_opinion *opinions,
+                                            float *themes,
+                                            size_t capacity,
+                                            size_t *count);
+
+// Writes the theme vectors of `count` phrases, such as "refund never came", to `themes`, which holds
+// `count` times the model's theme width of floats. Phrase i has `sizes[i]` bytes. One call is faster
+// than a call for each.
+//
+// A phrase with no words gives zeros. One longer than the model's window gives the vector of the
+// words that fit. On an error nothing is written. The arrays may be null where `count` is 0.
+tagtone_status tagtone_phrase_themes(struct tagtone_analyzer *analyzer,
+                                     const char *const *phrases,
+                                     const size_t *sizes,
+                                     size_t count,
+                                     float *themes);
 
 // Reads a category in CCGbank's notation, the Parallel Meaning Bank's, or with part-of-speech
 // atoms. With TAGTONE_ERROR_CATEGORY it fills `*error`, unless that is null.

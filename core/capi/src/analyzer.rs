@@ -2,7 +2,7 @@
 
 use core::ffi::c_void;
 
-use tagtone_core::{Event, Input, Options};
+use tagtone_core::{Blob, Event, Input, Options};
 
 use crate::exclusive::Exclusive;
 use crate::model::Model;
@@ -13,13 +13,17 @@ use crate::status::*;
 /// An analyzer flag: give up some speed for the least memory. The answers are the same.
 pub const TAGTONE_LOW_MEMORY: u32 = 2;
 
+/// An analyzer flag: keep room for theme vectors. With a model that has none it is
+/// TAGTONE_ERROR_NO_THEMES.
+pub const TAGTONE_THEMES: u32 = 4;
+
 /// On any target, an analyzer takes at most this many times sizeof(void *), beside the scratch
 /// memory that its model needs.
 pub const TAGTONE_ANALYZER_WORDS: usize = 96;
 
 const _: () = assert!(Analyzer::SIZE <= TAGTONE_ANALYZER_WORDS * size_of::<usize>());
 
-const ANALYZER_FLAGS: u32 = TAGTONE_LOW_MEMORY;
+const ANALYZER_FLAGS: u32 = TAGTONE_LOW_MEMORY | TAGTONE_THEMES;
 
 /// The working memory of one thread. It borrows its model.
 pub struct Analyzer(());
@@ -32,7 +36,9 @@ unsafe impl Handle for Analyzer {
 
 pub(crate) struct Worker {
     pub(crate) has_opinions: bool,
-    analyzer: Exclusive<tagtone_core::Analyzer<'static>>,
+    /// 0 without TAGTONE_THEMES.
+    pub(crate) theme_width: usize,
+    pub(crate) analyzer: Exclusive<tagtone_core::Analyzer<'static>>,
 }
 
 impl Worker {
@@ -42,13 +48,17 @@ impl Worker {
     }
 }
 
-fn options(flags: u32) -> Result<Options, Status> {
+fn options(blob: &Blob<'_>, flags: u32) -> Result<Options, Status> {
     require(flags & !ANALYZER_FLAGS == 0, TAGTONE_ERROR_ARGUMENT)?;
-    Ok(Options::default().low_memory(flags & TAGTONE_LOW_MEMORY != 0))
+    let themes = flags & TAGTONE_THEMES != 0;
+    require(blob.has_themes() || !themes, TAGTONE_ERROR_NO_THEMES)?;
+    Ok(Options::default()
+        .themes(themes)
+        .low_memory(flags & TAGTONE_LOW_MEMORY != 0))
 }
 
-/// Sets `*size` to the bytes that an analyzer needs, whatever the length of its texts. `flags` is 0
-/// or the bit TAGTONE_LOW_MEMORY.
+/// Sets `*size` to the bytes that an analyzer needs, whatever the length of its texts. `flags` has
+/// any of the bits TAGTONE_LOW_MEMORY and TAGTONE_THEMES.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tagtone_analyzer_size(
     model: *const Model,
@@ -58,7 +68,10 @@ pub unsafe extern "C" fn tagtone_analyzer_size(
     guarded(|| {
         // SAFETY: the header's contract.
         let (network, size) = unsafe { (seal::open(model)?, output(size)?) };
-        size.write(Analyzer::SIZE + tagtone_core::Analyzer::scratch_size(network, options(flags)?));
+        size.write(
+            Analyzer::SIZE
+                + tagtone_core::Analyzer::scratch_size(network, options(network.blob(), flags)?),
+        );
         Ok(())
     })
 }
@@ -80,12 +93,17 @@ pub unsafe extern "C" fn tagtone_analyzer_init(
                 seal::open(model)?,
             )
         };
-        let options = options(flags)?;
+        let options = options(network.blob(), flags)?;
         let needed = tagtone_core::Analyzer::scratch_size(network, options);
         let make = |scratch| {
             let analyzer = tagtone_core::Analyzer::new(network, options, scratch);
             Ok(Worker {
                 has_opinions: network.blob().has_opinions(),
+                theme_width: if flags & TAGTONE_THEMES == 0 {
+                    0
+                } else {
+                    network.blob().theme_width()
+                },
                 analyzer: Exclusive::new(analyzer.map_err(status_of)?),
             })
         };

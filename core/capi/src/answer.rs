@@ -76,27 +76,31 @@ impl From<tagtone_core::Opinion> for Opinion {
 }
 
 /// The caller's array, and its count of all that was found, whether or not that fits.
-struct List<'a, T> {
+pub(crate) struct List<'a, T> {
     slots: &'a mut [MaybeUninit<T>],
     count: &'a mut usize,
 }
 
 impl<T> List<'_, T> {
     /// The pointers are as [`outputs`] and [`output`] need them.
-    unsafe fn new(items: *mut T, capacity: usize, count: *mut usize) -> Result<Self, Status> {
+    pub(crate) unsafe fn new(
+        items: *mut T,
+        capacity: usize,
+        count: *mut usize,
+    ) -> Result<Self, Status> {
         // SAFETY: this function's contract.
         let (count, slots) = unsafe { (output(count)?.write(0), outputs(items, capacity)?) };
         Ok(Self { slots, count })
     }
 
-    fn push(&mut self, item: impl Into<T>) {
+    pub(crate) fn push(&mut self, item: impl Into<T>) {
         if let Some(slot) = self.slots.get_mut(*self.count) {
             slot.write(item.into());
         }
         *self.count += 1;
     }
 
-    fn fits(&self, otherwise: Status) -> Result<(), Status> {
+    pub(crate) fn fits(&self, otherwise: Status) -> Result<(), Status> {
         require(*self.count <= self.slots.len(), otherwise)
     }
 }

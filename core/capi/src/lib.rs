@@ -18,6 +18,8 @@ pub mod analyzer;
 
 pub mod answer;
 
+pub mod theme;
+
 pub mod category;
 
 mod exclusive;

@@ -39,6 +39,8 @@ pub const TAGTONE_ERROR_BUSY: Status = 13;
 pub const TAGTONE_ERROR_TOO_MANY_OPINIONS: Status = 14;
 /// The model finds only aspects.
 pub const TAGTONE_ERROR_NO_OPINIONS: Status = 15;
+/// The model has no themes, or the analyzer was made without TAGTONE_THEMES.
+pub const TAGTONE_ERROR_NO_THEMES: Status = 16;
 
 /// A static message for any status.
 #[unsafe(no_mangle)]
@@ -60,6 +62,7 @@ pub extern "C" fn tagtone_status_message(status: Status) -> *const c_char {
         TAGTONE_ERROR_BUSY => c"another call is using the analyzer",
         TAGTONE_ERROR_TOO_MANY_OPINIONS => c"there are more opinions than the output holds",
         TAGTONE_ERROR_NO_OPINIONS => c"the model finds only aspects",
+        TAGTONE_ERROR_NO_THEMES => c"the model or the analyzer has no themes",
         _ => c"unknown status",
     };
     message.as_ptr()

@@ -105,6 +105,62 @@ static void check_opinions(const tagtone_model *model, tagtone_analyzer *analyze
     assert(size > 0);
 }
 
+static bool is_unit(const float *theme, size_t width) {
+    float square = 0;
+    for (size_t i = 0; i < width; i++) square += theme[i] * theme[i];
+    return square > 0.999f && square < 1.001f;
+}
+
+// `plain` was made without TAGTONE_THEMES. Each buffer of floats is exactly as long as it must be.
+static void check_themes(const tagtone_model *model, tagtone_analyzer *plain) {
+    const char *phrases[] = {"rude staff", NULL, "great pizza", "caf\xe9"};
+    const size_t sizes[] = {10, 0, 11, 4}, length = strlen(REVIEW);
+    size_t width, size, all, count;
+    float cut;
+    EXPECT(ERROR_NULL, tagtone_model_themes(model, &width, NULL));
+    EXPECT(OK, tagtone_model_themes(model, &width, &cut));
+    EXPECT(ERROR_NO_THEMES, tagtone_opinions_with_themes(plain, REVIEW, length, NULL, NULL, 0, &count));
+    EXPECT(ERROR_NO_THEMES, tagtone_phrase_themes(plain, NULL, NULL, 0, NULL));
+    if (width == 0) {
+        assert(cut == 0);
+        EXPECT(ERROR_NO_THEMES, tagtone_analyzer_size(model, TAGTONE_THEMES, &size));
+        return;
+    }
+
+    assert(cut > 0 && cut < 1);
+    tagtone_analyzer *analyzer;
+    EXPECT(OK, tagtone_analyzer_size(model, TAGTONE_THEMES, &size));
+    char *memory = malloc(size);
+    EXPECT(OK, tagtone_analyzer_init(model, TAGTONE_THEMES, memory, size, &analyzer));
+
+    tagtone_opinion expected[64], opinions[64];
+    EXPECT(OK, tagtone_opinions(plain, REVIEW, length, expected, 64, &all));
+    const size_t bytes = width * sizeof(float);
+    float *themes = malloc(all * bytes), *one = malloc(bytes), *three = malloc(3 * bytes);
+    EXPECT(OK, tagtone_opinions_with_themes(analyzer, REVIEW, length, opinions, themes, all, &count));
+    assert(count == all && !memcmp(opinions, expected, all * sizeof *opinions));
+    for (size_t i = 0; i < all; i++) assert(is_unit(themes + i * width, width));
+    EXPECT(ERROR_TOO_MANY_OPINIONS, tagtone_opinions_with_themes(analyzer, REVIEW, length, opinions, one, 1, &count));
+    assert(count == all && !memcmp(one, themes, bytes));
+    EXPECT(ERROR_NULL, tagtone_opinions_with_themes(analyzer, REVIEW, length, opinions, NULL, 1, &count));
+
+    EXPECT(OK, tagtone_phrase_themes(analyzer, phrases, sizes, 3, three));
+    assert(is_unit(three, width) && memcmp(three, three + 2 * width, bytes));
+    for (size_t i = 0; i < width; i++) assert(three[width + i] == 0);
+    EXPECT(OK, tagtone_phrase_themes(analyzer, phrases + 2, sizes + 2, 1, one));
+    assert(!memcmp(one, three + 2 * width, bytes));
+    EXPECT(ERROR_UTF8, tagtone_phrase_themes(analyzer, phrases + 1, sizes + 1, 3, three));
+    assert(is_unit(three, width));
+    EXPECT(OK, tagtone_phrase_themes(analyzer, NULL, NULL, 0, NULL));
+    EXPECT(ERROR_NULL, tagtone_phrase_themes(analyzer, phrases, NULL, 1, one));
+    EXPECT(ERROR_NULL, tagtone_phrase_themes(analyzer, phrases + 1, sizes, 1, one));
+    EXPECT(ERROR_ARGUMENT, tagtone_phrase_themes(analyzer, phrases, sizes, (size_t)-1, one));
+    free(three);
+    free(one);
+    free(themes);
+    free(memory);
+}
+
 static void check_analyzer(const tagtone_model *model) {
     size_t size, small, count, all;
     EXPECT(ERROR_NULL, tagtone_analyzer_size(NULL, 0, &size));
@@ -138,6 +194,7 @@ static void check_analyzer(const tagtone_model *model) {
     EXPECT(ERROR_ARGUMENT, tagtone_analyze((void *)model, REVIEW, length, aspects, 32, &count));
     EXPECT(ERROR_ARGUMENT, tagtone_analyzer_size((void *)analyzer, 0, &small));
     check_opinions(model, analyzer);
+    check_themes(model, analyzer);
     check_sharing(analyzer);
 
     void *copy = memcpy(malloc(size), memory, size);
@@ -227,7 +284,7 @@ static void check_categories(void) {
 }
 
 int main(int argc, char **argv) {
-    static char blob[16 << 20];
+    static char blob[64 << 20];
     FILE *file = argc == 2 ? fopen(argv[1], "rb") : NULL;
     assert(file);
     const size_t blob_size = fread(blob + 1, 1, sizeof blob - 8192, file);
@@ -238,7 +295,7 @@ int main(int argc, char **argv) {
     check_model(blob + 1, blob_size, is_int8, TAGTONE_IN_PLACE);
     check_padding(blob + 1, blob_size);
     check_categories();
-    for (tagtone_status status = TAGTONE_OK; status <= TAGTONE_ERROR_NO_OPINIONS; status++) {
+    for (tagtone_status status = TAGTONE_OK; status <= TAGTONE_ERROR_NO_THEMES; status++) {
         assert(strcmp(tagtone_status_message(status), tagtone_status_message(-1)) != 0);
     }
     return EXIT_SUCCESS;

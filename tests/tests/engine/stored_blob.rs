@@ -1,15 +1,20 @@
 //! A blob written once in each format, which every later Tagtone must read the same.
 
-use tagtone_core::{Blob, Kernel, Network};
+use tagtone_core::{Blob, Input, Kernel, Network, Options};
 
 use crate::int8_blob::pack;
-use crate::read_one;
+use crate::themes::phrase_themes;
+use crate::{read, read_one};
 
 const BLOB: &[u8] = include_bytes!("../../fixtures/format-1/toy.tagtone");
 const LOGITS: &str = include_str!("../../fixtures/format-1/logits.json");
 const BLOB_2: &[u8] = include_bytes!("../../fixtures/format-2/toy.tagtone");
 const PACKED_2: &[u8] = include_bytes!("../../fixtures/format-2/toy-int8.tagtone");
 const OPINIONS: &str = include_str!("../../fixtures/format-2/opinions.txt");
+const WITH_THEMES: &[u8] = include_bytes!("../../fixtures/format-2/toy-themes.tagtone");
+const PACKED_THEMES: &[u8] = include_bytes!("../../fixtures/format-2/toy-themes-int8.tagtone");
+/// Of each opinion of [`TEXT`], and then of all of it as a phrase.
+const THEMES: &str = include_str!("../../fixtures/format-2/themes.json");
 const TEXT: &str = "The Café's PIZZA is great, but staffing is rude!";
 
 #[test]
@@ -56,10 +61,34 @@ fn a_version_2_blob_gives_its_stored_opinions() {
 }
 
 #[test]
+fn a_blob_with_themes_gives_its_stored_vectors() {
+    let stored = serde_json::from_str::<Vec<Vec<f32>>>(THEMES)
+        .unwrap()
+        .concat();
+    let options = Options::default().themes(true);
+    for (bytes, tolerance) in [(WITH_THEMES, 2e-4), (PACKED_THEMES, 0.04)] {
+        let network = Network::in_place(Blob::parse(bytes).unwrap(), Kernel::best());
+        let opinions = read(&network, options, &[Input::Text(TEXT)]).remove(0);
+        let found = [opinions.themes, phrase_themes(&network, options, &[TEXT])]
+            .concat()
+            .concat();
+        assert_eq!(found.len(), stored.len());
+        for (found, stored) in found.iter().zip(&stored) {
+            assert!(
+                (found - stored).abs() < tolerance,
+                "{found} against {stored}"
+            );
+        }
+    }
+}
+
+#[test]
 fn writing_and_packing_still_give_the_stored_bytes_of_version_2() {
-    let blob = Blob::parse(BLOB_2).unwrap();
-    let mut written = vec![0; BLOB_2.len()];
-    let values = |tensor| blob.tensor(tensor).iter().map(|half| half.to_f32());
-    blob.contents().write(&mut written, values).unwrap();
-    assert!(written == BLOB_2 && pack(BLOB_2) == PACKED_2);
+    for (stored, packed) in [(BLOB_2, PACKED_2), (WITH_THEMES, PACKED_THEMES)] {
+        let blob = Blob::parse(stored).unwrap();
+        let mut written = vec![0; stored.len()];
+        let values = |tensor| blob.tensor(tensor).iter().map(|half| half.to_f32());
+        blob.contents().write(&mut written, values).unwrap();
+        assert!(written == stored && pack(stored) == packed && pack(packed) == packed);
+    }
 }

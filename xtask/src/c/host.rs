@@ -15,10 +15,11 @@ const SANITIZERS: &str = "-g -fsanitize=address,undefined -fno-sanitize-recover=
 
 const REVIEW: &str = "The pizza was great, but the service was awful and the music was too loud.";
 
-/// A model that finds only aspects, and one that finds opinions too.
-const STORED: [&str; 2] = [
+/// A model that finds only aspects, one that finds opinions too, and one with themes.
+const STORED: [&str; 3] = [
     "tests/fixtures/format-1/toy.tagtone",
     "tests/fixtures/format-2/toy.tagtone",
+    "tests/fixtures/format-2/toy-themes.tagtone",
 ];
 
 pub fn check(folder: &Path, model: &Path, tagtone: &Path) -> anyhow::Result<()> {
@@ -46,7 +47,7 @@ pub fn check(folder: &Path, model: &Path, tagtone: &Path) -> anyhow::Result<()> 
 
     let reviews: Vec<&str> = SAMPLE.lines().collect();
     let stored = STORED.map(|file| root().join(file));
-    for model in [model, &packed, &stored[0], &stored[1]] {
+    for model in [model, &packed, &stored[0], &stored[1], &stored[2]] {
         let bytes = fs::read(model)?;
         let (of_one, of_all) = (aspects(&bytes, &[REVIEW])?, aspects(&bytes, &reviews)?);
         run(Command::new(&contract).arg(model))?;
