@@ -68,20 +68,19 @@ impl<'a> Int8Rows<'a> {
     }
 
     /// Rounds one row as every int8 kernel does, and gives its scale.
-    pub(crate) fn quantize(row: &[Half], rounding: Rounding, out: &mut [i8]) -> [u8; 4] {
-        let magnitudes = row.iter().map(|half| half.to_f32().abs());
-        let pairs = if rounding == Rounding::Pairs {
-            row.as_chunks().0
-        } else {
-            &[]
-        };
+    pub(crate) fn quantize(
+        row: impl Iterator<Item = f32> + Clone,
+        rounding: Rounding,
+        out: &mut [i8],
+    ) -> [u8; 4] {
+        let pairs = row.clone().zip(row.clone().skip(1)).step_by(2);
         let sums = pairs
-            .iter()
-            .map(|[first, second]| (first.to_f32() + second.to_f32()).abs());
-        let (scale, inverse) = step(magnitudes.chain(sums).fold(0.0, f32::max));
+            .filter(|_| rounding == Rounding::Pairs)
+            .map(|(first, second)| first + second);
+        let (scale, inverse) = step(row.clone().chain(sums).map(f32::abs).fold(0.0, f32::max));
         out.fill(0);
-        for (half, out) in row.iter().zip(out) {
-            *out = (half.to_f32() * inverse + ROUNDER).to_bits() as i8;
+        for (value, out) in row.zip(out) {
+            *out = (value * inverse + ROUNDER).to_bits() as i8;
         }
         scale.to_le_bytes()
     }

@@ -49,53 +49,48 @@ pub const TOY_THEMES: ThemeHead = ThemeHead {
     cut: 0.6,
 };
 
-/// A blob of format 1, with the toy vocabulary and up to three supertags.
+/// A blob that finds only aspects, with the toy vocabulary and up to three supertags.
 pub fn random_blob(dimensions: Dimensions, seed: u64) -> Vec<u8> {
-    with_metadata(dimensions, |metadata| {
-        let mut bytes = vec![0; metadata.blob_size().unwrap()];
-        metadata
-            .write(&mut bytes, random_values(dimensions, seed))
-            .unwrap();
-        bytes
-    })
+    blob(dimensions, false, None, seed)
 }
 
-/// The same weights in the latest format, with an opinion head after them.
+/// The same weights, with an opinion head after them.
 pub fn random_opinion_blob(dimensions: Dimensions, seed: u64) -> Vec<u8> {
-    with_opinions(dimensions, None, seed)
+    blob(dimensions, true, None, seed)
 }
 
 /// The same weights again, with the theme head [`TOY_THEMES`] after them.
 pub fn random_theme_blob(dimensions: Dimensions, seed: u64) -> Vec<u8> {
-    with_opinions(dimensions, Some(TOY_THEMES), seed)
+    blob(dimensions, true, Some(TOY_THEMES), seed)
 }
 
-fn with_opinions(dimensions: Dimensions, themes: Option<ThemeHead>, seed: u64) -> Vec<u8> {
-    with_metadata(dimensions, |metadata| {
-        let head = OpinionHead {
-            topics: &table(&TOY_TOPICS),
-            calibration: Calibration::IDENTITY,
-        };
-        let contents = Contents::new(metadata)
-            .with_opinions(Some(head))
-            .with_themes(themes);
-        let mut bytes = vec![0; contents.blob_size().unwrap()];
-        contents
-            .write(&mut bytes, random_values(dimensions, seed))
-            .unwrap();
-        bytes
-    })
-}
-
-fn with_metadata(dimensions: Dimensions, write: impl FnOnce(Metadata<'_>) -> Vec<u8>) -> Vec<u8> {
-    write(Metadata {
+fn blob(
+    dimensions: Dimensions,
+    has_opinions: bool,
+    themes: Option<ThemeHead>,
+    seed: u64,
+) -> Vec<u8> {
+    let (calibration, topics) = (Calibration::IDENTITY, &table(&TOY_TOPICS));
+    let metadata = Metadata {
         name: "toy",
         provenance: "random weights",
         dimensions,
-        calibration: Calibration::IDENTITY,
+        calibration,
         vocabulary: &table(&toy_pieces()),
         supertags: &table(&["N", "NP/N", "S\\NP"][..dimensions.supertags]),
-    })
+    };
+    let opinions = has_opinions.then_some(OpinionHead {
+        topics,
+        calibration,
+    });
+    let contents = Contents::new(metadata)
+        .with_opinions(opinions)
+        .with_themes(themes);
+    let mut bytes = vec![0; contents.blob_size().unwrap()];
+    contents
+        .write(&mut bytes, random_values(dimensions, seed))
+        .unwrap();
+    bytes
 }
 
 fn random_values(dimensions: Dimensions, seed: u64) -> impl FnMut(Tensor) -> Vec<f32> {

@@ -17,17 +17,12 @@ pub struct Answer<'a> {
 pub fn of<'a>(model: &'a [u8], reviews: &[impl AsRef<str>]) -> anyhow::Result<Vec<Answer<'a>>> {
     let blob = Blob::parse(model)?;
     let topics: Vec<_> = blob.topics().iter().collect();
-    // With no room, an int8 blob runs in place, which rounds just as a board does.
-    let is_packed = blob.layout() == Layout::Int8;
-    let mut weights = vec![
-        0;
-        if is_packed {
-            0
-        } else {
-            Network::int8_size(&blob)
-        }
-    ];
-    let network = Network::int8(blob, Kernel::best(), &mut weights)?;
+    let mut weights = vec![0; Network::int8_size(&blob)];
+    let network = match blob.layout() {
+        // In place, it rounds just as a board does.
+        Layout::Int8 => Network::in_place(blob, Kernel::best()),
+        _ => Network::int8(blob, Kernel::best(), &mut weights)?,
+    };
     let mut scratch = vec![0; Analyzer::scratch_size(&network, Options::default())];
     let mut analyzer = Analyzer::new(&network, Options::default(), &mut scratch)?;
     let mut answers = vec![Answer::default(); reviews.len()];

@@ -5,7 +5,7 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use crate::arena::Arena;
-use crate::blob::{Blob, FORMAT_VERSION};
+use crate::blob::Blob;
 use crate::decode::Marked;
 use crate::network::{Piece, Sequence};
 use crate::text::{Form, Vocabulary};
@@ -56,7 +56,6 @@ pub(super) struct Batch<'a> {
     window: usize,
     pieces: &'a mut [Piece],
     spans: &'a mut [[usize; 2]],
-    /// Empty for a blob of format 1, whose spans are decoded as its words come.
     marked: &'a mut [Marked],
     sequences: &'a mut [Sequence],
     windows: &'a mut [Window],
@@ -74,11 +73,7 @@ impl<'a> Batch<'a> {
             window,
             pieces: arena.take(rows),
             spans: arena.take(rows),
-            marked: arena.take(if blob.version() > FORMAT_VERSION {
-                rows
-            } else {
-                0
-            }),
+            marked: arena.take(rows),
             sequences: arena.take(most_sequences),
             windows: arena.take(most_sequences),
             count: 0,
@@ -97,13 +92,12 @@ impl<'a> Batch<'a> {
         &self.spans[..self.last().words().end]
     }
 
-    /// A sequence's words, if they are marked at all.
     pub(super) fn marked(&self, sequence: Sequence) -> &[Marked] {
-        self.marked.get(sequence.words()).unwrap_or_default()
+        &self.marked[sequence.words()]
     }
 
     pub(super) fn marked_mut(&mut self, sequence: Sequence) -> &mut [Marked] {
-        self.marked.get_mut(sequence.words()).unwrap_or_default()
+        &mut self.marked[sequence.words()]
     }
 
     pub(super) fn sequences(&self) -> &[Sequence] {
@@ -156,9 +150,7 @@ impl<'a> Batch<'a> {
                 length += 1;
             }
             spans[words] = token.span;
-            if let Some(marked) = self.marked.get_mut(usize::from(first_word) + words) {
-                *marked = Marked::new(token.form);
-            }
+            self.marked[usize::from(first_word) + words] = Marked::new(token.form);
             words += 1;
         }
         if words == 0 {

@@ -75,12 +75,10 @@ impl Reporter {
             if self.last_start.replace(range.start) == Some(range.start) {
                 continue;
             }
-            let ended = match batch.marked(sequence).get(index - sequence.words().start) {
-                Some(&marked) => self
-                    .decoder
-                    .push_marked(range, word.probabilities(), marked),
-                None => self.decoder.push(range, word.probabilities()),
-            };
+            let marked = batch.marked(sequence)[index - sequence.words().start];
+            let ended = self
+                .decoder
+                .push_marked(range, word.probabilities(), marked);
             if let Some(aspect) = ended {
                 listener(window.input, Event::Aspect(aspect));
             }

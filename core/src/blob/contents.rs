@@ -1,10 +1,12 @@
 //! All of a blob but its tensors.
 
-use super::Dimensions;
-use super::dimensions::check_limits;
-use super::tensor::Outputs;
+use serde::Deserialize;
+
+use super::dimensions::{Dimensions, check_limits};
+use super::layout::{ALIGNMENT, Layout};
+use super::tensor::{Outputs, Stage};
 use crate::Error;
-use crate::decode::Calibration;
+use crate::decode::{Calibration, LABELS};
 use crate::strings::Strings;
 use crate::text::{Rules, Vocabulary};
 
@@ -135,4 +137,30 @@ impl<'a> Contents<'a> {
         }
         Ok((topics, outputs))
     }
+}
+
+/// What a format's reader finds, before it is checked.
+pub(super) struct Parts<'a> {
+    pub(super) contents: Contents<'a>,
+    pub(super) layout: Layout,
+    /// For each [`Stage`].
+    pub(super) tensors: [&'a [u8]; Stage::ALL.len()],
+}
+
+/// The header at `start` in some aligned bytes, and the tensors that follow its padding.
+pub(super) fn split_header<'a, H: Deserialize<'a>>(
+    bytes: &'a [u8],
+    start: usize,
+) -> Result<(H, &'a [u8]), Error> {
+    let (header, rest) = postcard::take_from_bytes(&bytes[start..])
+        .map_err(|_| Error::Malformed("its header cannot be read"))?;
+    let header_end = (bytes.len() - rest.len()).next_multiple_of(ALIGNMENT);
+    Ok((header, bytes.get(header_end..).unwrap_or_default()))
+}
+
+pub(super) type Labels<'a> = [&'a str; LABELS.len()];
+
+pub(super) fn check_labels(labels: Labels<'_>) -> Result<(), Error> {
+    let error = Error::Malformed("its labels are not Tagtone's seven");
+    (labels == LABELS).then_some(()).ok_or(error)
 }

@@ -56,13 +56,6 @@ impl Dimensions {
     pub fn link_width(&self) -> usize {
         self.head_width.min(self.width).div_ceil(2)
     }
-
-    /// How many numbers the encoder and the aspect head hold.
-    pub fn parameters(&self) -> usize {
-        self.tensors()
-            .map(|tensor| tensor.shape(self).count())
-            .sum()
-    }
 }
 
 pub(super) fn check_limits(

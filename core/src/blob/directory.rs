@@ -1,6 +1,6 @@
 //! The directory of format 2: which sections a blob has, and where they lie.
 
-use super::ALIGNMENT;
+use super::layout::ALIGNMENT;
 use super::preamble::PREAMBLE_BYTES;
 use crate::Error;
 

@@ -2,8 +2,8 @@
 
 use xxhash_rust::xxh32::xxh32;
 
-use super::LATEST_FORMAT_VERSION;
 use crate::Error;
+use crate::error::LATEST_FORMAT_VERSION;
 
 const MAGIC: &[u8; 8] = b"TAGTONE\0";
 

@@ -2,8 +2,7 @@
 
 use core::fmt;
 
-use super::int8::Int8Shape;
-use super::{ALIGNMENT, Dimensions, Half, Layout};
+use super::dimensions::Dimensions;
 use crate::decode::{LABELS, LINK_REACH};
 use crate::text::Case;
 
@@ -185,7 +184,7 @@ const FIRST_OF_LAYER: usize = EMBED.len();
 const FIRST_OF_HEAD: usize = FIRST_OF_LAYER + LAYER.len();
 const FIRST_OF_OPINION: usize = FIRST_OF_HEAD + HEAD.len();
 const FIRST_OF_THEME: usize = FIRST_OF_OPINION + OPINION.len();
-const PARTS: usize = FIRST_OF_THEME + THEME.len();
+pub(super) const PARTS: usize = FIRST_OF_THEME + THEME.len();
 
 impl Part {
     fn entry(self) -> &'static Entry {
@@ -226,12 +225,6 @@ impl Tensor {
     pub(super) fn is_among(self, layers: usize, outputs: Outputs) -> bool {
         self.layer < layers && self.outputs == outputs.of(self.part.stage())
     }
-
-    fn padded_bytes(self, dimensions: &Dimensions, layout: Layout) -> usize {
-        let in_f16 = self.shape(dimensions).count() * size_of::<Half>();
-        let bytes = Int8Shape::of(self, dimensions, layout).map_or(in_f16, Int8Shape::bytes);
-        bytes.next_multiple_of(ALIGNMENT)
-    }
 }
 
 impl fmt::Display for Tensor {
@@ -268,58 +261,14 @@ impl Dimensions {
     }
 }
 
-/// Where each tensor lies among those of its stage. It follows from the sizes and the layout.
-#[derive(Clone, Debug)]
-pub(super) struct Offsets {
-    /// Each part's start, in its first layer.
-    starts: [usize; PARTS],
-    layer_bytes: usize,
-    stage_bytes: [usize; Stage::ALL.len()],
-}
-
-impl Offsets {
-    pub(super) fn new(dimensions: &Dimensions, outputs: Outputs, layout: Layout) -> Self {
-        let mut offsets = Self {
-            starts: [0; PARTS],
-            layer_bytes: 0,
-            stage_bytes: [0; Stage::ALL.len()],
-        };
-        for tensor in dimensions.tensors_with(outputs) {
-            let bytes = tensor.padded_bytes(dimensions, layout);
-            let so_far = &mut offsets.stage_bytes[tensor.part.stage() as usize];
-            match tensor.layer {
-                0 => offsets.starts[tensor.part as usize] = *so_far,
-                1 => offsets.layer_bytes += bytes,
-                _ => {}
-            }
-            *so_far += bytes;
-        }
-        offsets
-    }
-
-    pub(super) fn start(&self, tensor: Tensor) -> usize {
-        self.starts[tensor.part as usize] + tensor.layer * self.layer_bytes
-    }
-
-    pub(super) fn bytes(&self, stage: Stage) -> usize {
-        self.stage_bytes[stage as usize]
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn the_tables_follow_the_order_of_the_parts() {
-        for (index, (part, ..)) in EMBED
-            .iter()
-            .chain(LAYER)
-            .chain(HEAD)
-            .chain(OPINION)
-            .chain(THEME)
-            .enumerate()
-        {
+        let tables = [EMBED, LAYER, HEAD, OPINION, THEME].concat();
+        for (index, (part, ..)) in tables.iter().enumerate() {
             assert_eq!(*part as usize, index, "{part:?}");
         }
     }

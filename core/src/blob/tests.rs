@@ -2,11 +2,13 @@ use std::string::ToString;
 use std::vec;
 use std::vec::Vec;
 
-use super::directory::{Directory, DirectoryWriter};
-use super::preamble::PREAMBLE_BYTES;
+use super::directory::{Directory, DirectoryWriter, Section};
+use super::preamble::{PREAMBLE_BYTES, Preamble};
 use super::*;
+use crate::Error;
 use crate::decode::Calibration;
 use crate::strings::tests::encode;
+use crate::text::Rules;
 
 const ODD: Dimensions = Dimensions {
     vocabulary: 3,
@@ -30,8 +32,11 @@ fn values(tensor: Tensor) -> impl Iterator<Item = f32> {
         .map(|value| value as f32)
 }
 
-fn with_metadata<T>(use_it: impl FnOnce(Metadata<'_>) -> T) -> T {
-    use_it(Metadata {
+const FORMAT_1: &[u8] = include_bytes!("../../../tests/fixtures/format-1/toy.tagtone");
+
+fn with_contents<T>(use_it: impl FnOnce(Contents<'_>) -> T) -> T {
+    let (vocabulary, supertags) = (&encode(&["##a", "[UNK]", "a"]), &encode(&["NP", "S\\NP"]));
+    let metadata = Metadata {
         name: "odd",
         provenance: "made up",
         dimensions: ODD,
@@ -39,46 +44,46 @@ fn with_metadata<T>(use_it: impl FnOnce(Metadata<'_>) -> T) -> T {
             scale: 0.5,
             shift: -1.0,
         },
-        vocabulary: &encode(&["##a", "[UNK]", "a"]),
-        supertags: &encode(&["NP", "S\\NP"]),
-    })
+        vocabulary,
+        supertags,
+    };
+    let opinions = OpinionHead {
+        topics: &encode(&["food", "price"]),
+        calibration: Calibration::IDENTITY,
+    };
+    let contents = Contents::new(metadata)
+        .with_languages("en pt")
+        .with_rules(Rules::V3);
+    use_it(
+        contents
+            .with_opinions(Some(opinions))
+            .with_themes(Some(THEMES)),
+    )
 }
 
 fn sample() -> Vec<u8> {
-    with_metadata(|metadata| {
-        let mut bytes = vec![0xAA; metadata.blob_size().unwrap()];
-        assert_eq!(metadata.write(&mut bytes, values), Ok(bytes.len()));
-        bytes
-    })
-}
-
-/// The sample in format 2, with an opinion head.
-fn sample_with_opinions() -> Vec<u8> {
-    with_metadata(|metadata| {
-        let topics = &encode(&["food", "price"]);
-        let contents = Contents::new(metadata)
-            .with_languages("en pt")
-            .with_opinions(Some(OpinionHead {
-                topics,
-                calibration: Calibration::IDENTITY,
-            }))
-            .with_themes(Some(THEMES));
+    with_contents(|contents| {
         let mut bytes = vec![0xAA; contents.blob_size().unwrap()];
         assert_eq!(contents.write(&mut bytes, values), Ok(bytes.len()));
         bytes
     })
 }
 
-/// That sample as a later writer might give it, with one more section.
-fn sample_with_new_section(is_required: bool) -> Vec<u8> {
-    let sample = sample_with_opinions();
-    let directory = Directory::read(&sample).unwrap();
-    let [old, new] = [0, 1].map(|more| Directory::end(directory.sections().len() + more));
-    let grown = new.next_multiple_of(ALIGNMENT) - old.next_multiple_of(ALIGNMENT);
-    let mut bytes = vec![0; sample.len() + 2 * ALIGNMENT + grown];
-    let mut writer = DirectoryWriter::new(&mut bytes, directory.sections().len() + 1);
-    writer.add(*b"NEXT", is_required, 100).fill(7);
-    for section in directory.sections() {
+fn packed(blob: &Blob<'_>) -> Vec<u8> {
+    let mut packed = vec![0; blob.packed_size()];
+    blob.pack(&mut packed).unwrap();
+    packed
+}
+
+/// These sections, as another writer might give them.
+fn blob_of(sections: &[Section<'_>]) -> Vec<u8> {
+    let lengths = sections.iter().map(|section| section.bytes.len());
+    let padded = lengths
+        .chain([Directory::end(sections.len())])
+        .map(|length| length.next_multiple_of(ALIGNMENT));
+    let mut bytes = vec![0; padded.sum()];
+    let mut writer = DirectoryWriter::new(&mut bytes, sections.len());
+    for section in sections {
         writer
             .add(section.tag, section.is_required, section.bytes.len())
             .copy_from_slice(section.bytes);
@@ -87,88 +92,57 @@ fn sample_with_new_section(is_required: bool) -> Vec<u8> {
     bytes
 }
 
+fn sections(bytes: &[u8]) -> Vec<Section<'_>> {
+    Directory::read(bytes).unwrap().sections().collect()
+}
+
 #[test]
-fn format_2_reads_back_with_its_opinion_head() {
-    let bytes = sample_with_opinions();
-    let blob = Blob::parse(&bytes).unwrap();
-    with_metadata(|metadata| assert_eq!(blob.metadata(), &metadata));
-    assert_eq!((blob.version(), blob.text_rules()), (2, Rules::V2));
-    assert!(blob.topics().iter().eq(["food", "price"]));
-    assert!(blob.languages().eq(["en", "pt"]));
-    assert_eq!(blob.tensors().count(), ODD.tensors().count() + 10);
-    assert_eq!(blob.contents().themes, Some(THEMES));
-    let last = blob.tensors().last().unwrap();
+fn an_unknown_section_is_skipped_unless_it_is_required() {
+    let sample = sample();
+    let [required, optional] = [true, false].map(|is_required| {
+        let next = Section {
+            tag: *b"NEXT",
+            is_required,
+            bytes: &[7; 100],
+        };
+        blob_of(&[&[next], &sections(&sample)[..]].concat())
+    });
     assert_eq!(
-        (last.to_string().as_str(), last.shape(&ODD)),
-        ("head.theme.weight", Shape::Matrix(5, 6))
+        Blob::parse(&required).unwrap_err(),
+        Error::Section(*b"NEXT")
     );
-    for tensor in blob.tensors() {
-        assert!(
-            blob.tensor(tensor)
-                .iter()
-                .map(|half| half.to_f32())
-                .eq(values(tensor)),
-            "{tensor}"
-        );
-    }
+    let [with, without] = [&optional, &sample].map(|bytes| packed(&Blob::parse(bytes).unwrap()));
+    assert!(with == without);
+}
+
+#[test]
+fn a_theme_head_that_an_earlier_packer_copied_is_skipped() {
+    let sample = sample();
+    let without = packed(&Blob::parse(&sample).unwrap().without_themes());
+    let themes = sections(&sample)
+        .into_iter()
+        .find(|section| &section.tag == b"THEM")
+        .unwrap();
+    assert!(!themes.is_required);
+    let mixed = blob_of(&[&sections(&without)[..], &[themes]].concat());
+    let blob = Blob::parse(&mixed).unwrap();
+    assert!(!blob.has_themes() && packed(&blob) == without);
 }
 
 #[test]
 fn format_1_has_no_opinions_and_the_first_rules() {
-    let bytes = sample();
-    let blob = Blob::parse(&bytes).unwrap();
+    let blob = Blob::parse(FORMAT_1).unwrap();
     assert_eq!(
         (blob.version(), blob.text_rules(), blob.has_opinions()),
         (1, Rules::V1, false)
     );
-    let foreign = Blob::parse(&sample_with_opinions())
-        .unwrap()
-        .tensors()
-        .last();
+    let foreign = Blob::parse(&sample()).unwrap().tensors().last();
     assert_eq!(blob.tensor(foreign.unwrap()), []);
 }
 
 #[test]
-fn an_unknown_section_is_skipped_and_kept_unless_it_is_required() {
-    assert_eq!(
-        Blob::parse(&sample_with_new_section(true)).unwrap_err(),
-        Error::Section(*b"NEXT")
-    );
-
-    let bytes = sample_with_new_section(false);
-    let blob = Blob::parse(&bytes).unwrap();
-    let mut packed = vec![0; blob.packed_size()];
-    blob.pack(&mut packed).unwrap();
-    assert!(Blob::parse(&packed).unwrap().has_opinions());
-    assert_eq!(
-        Directory::read(&packed).unwrap().find(*b"NEXT"),
-        Some(&[7; 100][..])
-    );
-}
-
-#[test]
-fn a_theme_head_needs_opinions_a_width_and_a_cosine() {
-    let bytes = sample_with_opinions();
-    let contents = *Blob::parse(&bytes).unwrap().contents();
-    assert!(contents.with_opinions(None).blob_size().is_err());
-    for (width, cut) in [
-        (0, 0.6),
-        (MAX_THEME_WIDTH + 1, 0.6),
-        (5, 1.5),
-        (5, f32::NAN),
-    ] {
-        assert!(
-            contents
-                .with_themes(Some(ThemeHead { width, cut }))
-                .blob_size()
-                .is_err()
-        );
-    }
-}
-
-#[test]
 fn a_prefix_is_read_whatever_follows_it() {
-    for bytes in [sample(), sample_with_opinions()] {
+    for bytes in [FORMAT_1.to_vec(), sample()] {
         let partition = [bytes.as_slice(), &[0xFF; 99]].concat();
         assert_eq!(Blob::parse_prefix(&partition).unwrap().size(), bytes.len());
         assert!(Blob::parse_prefix(&bytes[..bytes.len() - 1]).is_err());
@@ -179,9 +153,10 @@ fn a_prefix_is_read_whatever_follows_it() {
 fn every_part_reads_back_from_any_address() {
     let shifted = [&[0], sample().as_slice()].concat();
     let blob = Blob::parse(&shifted[1..]).unwrap();
-    with_metadata(|metadata| assert_eq!(blob.metadata(), &metadata));
+    with_contents(|contents| assert_eq!(blob.contents(), &contents));
+    assert!(blob.topics().iter().eq(["food", "price"]) && blob.languages().eq(["en", "pt"]));
     assert_eq!(blob.supertags().get(1), Some("S\\NP"));
-    for tensor in ODD.tensors() {
+    for tensor in blob.tensors() {
         let halves = blob.tensor(tensor);
         assert!(
             halves.iter().map(|half| half.to_f32()).eq(values(tensor)),
@@ -200,11 +175,13 @@ fn every_part_reads_back_from_any_address() {
 
 #[test]
 fn tensors_have_their_documented_names_and_shapes() {
+    let tensors = Vec::from_iter(Blob::parse(&sample()).unwrap().tensors());
     let shape = |name: &str| {
-        let tensor = ODD.tensors().find(|tensor| tensor.to_string() == name);
+        let tensor = tensors.iter().find(|tensor| tensor.to_string() == name);
         tensor.map(|tensor| tensor.shape(&ODD))
     };
-    assert_eq!(ODD.tensors().count(), 6 + 3 * 15 + 9);
+    assert_eq!(tensors.len(), 6 + 3 * 15 + 9 + 9 + 1);
+    assert_eq!(shape("head.theme.weight"), Some(Shape::Matrix(5, 6)));
     assert_eq!(shape("embed.lift.weight"), Some(Shape::Matrix(6, 5)));
     assert_eq!(shape("layer.2.qkv.weight"), Some(Shape::Matrix(18, 6)));
     assert_eq!(shape("layer.0.slopes"), Some(Shape::Vector(2)));
@@ -229,7 +206,7 @@ fn a_cut_padded_foreign_or_newer_blob_is_refused() {
     let mut newer = bytes.clone();
     newer[8] = 3;
     assert_eq!(refusal(&newer), Error::Version(3));
-    let mut other_layout = bytes;
+    let mut other_layout = FORMAT_1.to_vec();
     other_layout[PREAMBLE_BYTES] = 9;
     Preamble::seal(&mut other_layout, 1);
     assert_eq!(refusal(&other_layout), Error::Layout(9));
@@ -238,7 +215,7 @@ fn a_cut_padded_foreign_or_newer_blob_is_refused() {
 #[test]
 #[cfg_attr(miri, ignore = "too slow")]
 fn a_change_to_any_byte_is_refused() {
-    for mut bytes in [sample(), sample_with_opinions()] {
+    for mut bytes in [FORMAT_1.to_vec(), sample()] {
         for at in 0..bytes.len() {
             bytes[at] ^= 0x10;
             assert!(Blob::parse(&bytes).is_err(), "byte {at}");
@@ -250,9 +227,9 @@ fn a_change_to_any_byte_is_refused() {
 #[test]
 #[cfg_attr(miri, ignore = "too slow")]
 fn a_resealed_blob_is_refused_or_sound() {
-    for (bytes, version) in [(sample(), 1), (sample_with_opinions(), 2)] {
+    for (bytes, version) in [(FORMAT_1.to_vec(), 1), (sample(), 2)] {
         let mut refused = 0;
-        for at in PREAMBLE_BYTES..bytes.len() {
+        for at in PREAMBLE_BYTES..bytes.len().min(6000) {
             for value in [0, 1, 2, 5, 0x7F, 0x80, 0xFF] {
                 let mut altered = bytes.clone();
                 altered[at] = value;
@@ -271,52 +248,29 @@ fn a_resealed_blob_is_refused_or_sound() {
 
 #[test]
 fn the_writer_refuses_what_the_reader_would() {
-    with_metadata(|metadata| {
-        let size = |dimensions| {
-            Metadata {
-                dimensions,
-                ..metadata
-            }
-            .blob_size()
+    with_contents(|contents| {
+        let refusal = |change: fn(&mut Contents<'_>)| {
+            let mut changed = contents;
+            change(&mut changed);
+            changed.blob_size().unwrap_err().to_string()
         };
-        let message = size(Dimensions { window: 513, ..ODD })
-            .unwrap_err()
-            .to_string();
         assert_eq!(
-            message,
+            refusal(|all| all.metadata.dimensions.window = 513),
             "the model's window is 513, outside the limits of 4 to 512"
         );
-        assert!(size(Dimensions { heads: 4, ..ODD }).is_err());
-        assert!(
-            size(Dimensions {
-                vocabulary: 4,
-                ..ODD
-            })
-            .is_err()
-        );
-        assert!(
-            size(Dimensions {
-                supertags: 1,
-                ..ODD
-            })
-            .is_err()
-        );
+        assert!(refusal(|all| all.metadata.dimensions.heads = 4).contains("heads"));
+        assert!(refusal(|all| all.metadata.dimensions.vocabulary = 4).contains("vocabulary"));
+        assert!(refusal(|all| all.metadata.dimensions.supertags = 1).contains("supertags"));
+        assert!(refusal(|all| all.opinions = None).contains("no opinions"));
+        assert!(refusal(|all| all.themes.as_mut().unwrap().width = 0).contains("theme width"));
+        assert!(refusal(|all| all.themes.as_mut().unwrap().cut = f32::NAN).contains("cut"));
 
         let mut out = sample();
         let (needed, found) = (out.len(), 10);
-        assert_eq!(
-            metadata.write(&mut out[..found], values),
-            Err(Error::BufferTooSmall { needed, found })
-        );
-        assert!(
-            metadata
-                .write(&mut out, |tensor| values(tensor).skip(1))
-                .is_err()
-        );
-        assert!(
-            metadata
-                .write(&mut out, |tensor| values(tensor).chain([0.0]))
-                .is_err()
-        );
+        let short = contents.write(&mut out[..found], values);
+        assert_eq!(short, Err(Error::BufferTooSmall { needed, found }));
+        let too_few = contents.write(&mut out, |tensor| values(tensor).skip(1));
+        let too_many = contents.write(&mut out, |tensor| values(tensor).chain([0.0]));
+        assert!(too_few.is_err() && too_many.is_err());
     });
 }

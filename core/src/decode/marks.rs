@@ -26,17 +26,6 @@ pub(super) enum Mark {
     Continues,
 }
 
-impl Mark {
-    pub(super) fn of(probabilities: &Probabilities) -> Self {
-        let [begin, inside] = begin_and_inside(probabilities);
-        match probabilities[0] < 0.5 {
-            false => Self::Outside,
-            true if inside > begin => Self::Continues,
-            true => Self::Begins,
-        }
-    }
-}
-
 /// A word's form, and its place in each kind of span.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]

@@ -108,34 +108,16 @@ impl Decoder {
         }
     }
 
-    /// Reads the next word, and gives the aspect that ended just before it, if one did.
-    pub fn push(&mut self, word: Range<usize>, probabilities: &Probabilities) -> Option<Aspect> {
-        self.push_as(word, probabilities, Mark::of(probabilities), true)
-    }
-
-    /// Like [`Decoder::push`], for a word whose place [`mark`] has settled.
+    /// Reads the next word, whose place [`mark`] has settled. Gives the aspect that ended just before
+    /// it, if one did.
     pub fn push_marked(
         &mut self,
         word: Range<usize>,
         probabilities: &Probabilities,
         marked: Marked,
     ) -> Option<Aspect> {
-        self.push_as(
-            word,
-            probabilities,
-            marked.get(Kind::Aspect),
-            marked.is_plain(),
-        )
-    }
-
-    /// `may_bound` matters only where two windows of a long sentence disagree at their seam.
-    fn push_as(
-        &mut self,
-        word: Range<usize>,
-        probabilities: &Probabilities,
-        mark: Mark,
-        may_bound: bool,
-    ) -> Option<Aspect> {
+        // `may_bound` matters only where two windows of a long sentence disagree at their seam.
+        let (mark, may_bound) = (marked.get(Kind::Aspect), marked.is_plain());
         let [begin, inside] = begin_and_inside(probabilities);
         let votes = votes(probabilities);
         let last_outside = core::mem::replace(&mut self.last_outside, probabilities[0]);
@@ -177,14 +159,26 @@ impl Decoder {
 
     fn close(&mut self, ends_here: f32) -> Option<Aspect> {
         let span = self.open.take()?;
-        let (polarity, vote) = best(Polarity::ALL.into_iter().zip(span.votes))?;
-        let raw = span.weakest.min(ends_here) * vote / span.votes.iter().sum::<f32>();
-        Some(Aspect {
-            start: span.range.start,
-            end: span.range.end,
+        let mut aspect = Aspect::voted(span.range, span.votes);
+        aspect.confidence = self
+            .calibration
+            .apply(span.weakest.min(ends_here) * aspect.confidence);
+        Some(aspect)
+    }
+}
+
+impl Aspect {
+    /// The aspect whose polarity has the most of these votes, in the order of [`Polarity::ALL`]. Its
+    /// confidence is that polarity's share.
+    pub fn voted(range: Range<usize>, votes: [f32; 3]) -> Self {
+        let polarity =
+            best(Polarity::ALL.into_iter().zip(votes)).map_or(Polarity::Neutral, |best| best.0);
+        Self {
+            start: range.start,
+            end: range.end,
             polarity,
-            confidence: self.calibration.apply(raw),
-        })
+            confidence: votes[polarity as usize] / votes.iter().sum::<f32>(),
+        }
     }
 }
 
@@ -198,11 +192,12 @@ mod tests {
 
     fn decode(words: &[Probabilities]) -> Vec<Aspect> {
         let mut decoder = Decoder::new(Calibration::IDENTITY);
-        let mut aspects: Vec<_> = words
-            .iter()
-            .enumerate()
-            .filter_map(|(at, word)| decoder.push(at..at + 1, word))
-            .collect();
+        let mut marked = std::vec![Marked::new(crate::text::Form::Plain); words.len()];
+        mark(&mut marked, |kind, at| {
+            (kind == Kind::Aspect).then(|| &words[at])
+        });
+        let push = |at| decoder.push_marked(at..at + 1, &words[at], marked[at]);
+        let mut aspects = Vec::from_iter((0..words.len()).filter_map(push));
         aspects.extend(decoder.finish());
         aspects
     }

@@ -12,7 +12,7 @@ use super::int8::tiled::{PATCH_ROWS, STEP_LINES, Sums, Tiled, Tiles};
 use super::int8::{packed_lines, repack};
 use super::kernel::Appetite;
 use super::simd::Task;
-use super::{Exit, Form, Instructions, LANES, Line, MultiplyInt8, Operands, QuantizedLine, lines};
+use super::{Exit, Form, Instructions, LANES, Line, MultiplyInt8, QuantizedLine, lines};
 use crate::numbers::Int8Rows;
 
 /// Whether the process may use the tiles, and they have given a right product.
@@ -39,10 +39,10 @@ impl Instructions for Amx {
         self.0.run(task);
     }
 
-    fn form(self, operands: Operands) -> Form {
-        match lines(operands.columns).is_multiple_of(STEP_LINES) {
+    fn form(self, columns: usize, is_rectified: bool) -> Form {
+        match lines(columns).is_multiple_of(STEP_LINES) {
             true => Form::Signed,
-            false => self.0.form(operands),
+            false => self.0.form(columns, is_rectified),
         }
     }
 

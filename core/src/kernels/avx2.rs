@@ -7,8 +7,8 @@ use core::arch::x86_64::*;
 use bytemuck::must_cast;
 
 use super::registers::{intrinsics, loads_and_stores};
-use super::simd::{Kept, LANES, Line, Quad, Simd, Task, Unsigned};
-use super::{Form, Instructions, Operands, x86};
+use super::simd::{Kept, LANES, Line, Quad, Simd, Task};
+use super::{Form, Instructions, x86};
 use crate::numbers::Half;
 
 cpufeatures::new!(cpu, "popcnt", "avx2", "fma", "f16c");
@@ -32,8 +32,8 @@ impl Instructions for Avx2<false> {
         unsafe { enabled(self, task) }
     }
 
-    fn form(self, operands: Operands) -> Form {
-        Form::best::<Self>(operands)
+    fn form(self, _: usize, is_rectified: bool) -> Form {
+        Form::best(is_rectified, Self::UNSIGNED)
     }
 }
 
@@ -51,8 +51,8 @@ impl Instructions for Avx2<true> {
         unsafe { enabled(self, task) }
     }
 
-    fn form(self, operands: Operands) -> Form {
-        Form::best::<Self>(operands)
+    fn form(self, _: usize, is_rectified: bool) -> Form {
+        Form::best(is_rectified, Self::UNSIGNED)
     }
 }
 
@@ -83,21 +83,16 @@ macro_rules! both {
 impl<const VNNI: bool> Simd for Avx2<VNNI> {
     type Floats = Floats;
     type Sums = Integers;
-    /// The weights, and their magnitudes.
-    type Weights = (Integers, Integers);
+    type Weights = Integers;
     type Inputs = __m256i;
 
-    // 8 sums, 4 of weights, the inputs, the ones and a product take 15 of the 16 registers. VNNI
-    // needs no magnitudes, ones or product, which makes room for 12 sums.
+    // 8 sums, 2 of weights, the inputs, the ones and a product take 13 of the 16 registers. VNNI
+    // needs no ones or product, which makes room for 12 sums.
     const TILE_ROWS: usize = if VNNI { 6 } else { 4 };
     const TILE_LINES: usize = 1;
     const FLOAT_TILE: usize = 4;
     const SPARSE_ROWS: usize = if VNNI { 2 } else { 1 };
-    const UNSIGNED: Unsigned = if VNNI {
-        Unsigned::Always
-    } else {
-        Unsigned::IfPairsFit
-    };
+    const UNSIGNED: bool = true;
     const INTERLEAVES_ROWS: bool = true;
 
     intrinsics! {
@@ -174,23 +169,16 @@ impl<const VNNI: bool> Simd for Avx2<VNNI> {
             })
         }
 
-        fn load_weights(weights: &[Quad; LANES]) -> (Integers, Integers) {
-            let weights: Integers = must_cast(*weights);
-            (weights, both!(_mm256_abs_epi8, weights))
-        }
+        fn load_weights(weights: &[Quad; LANES]) -> Integers { must_cast(*weights) }
 
-        fn dot(sums: Integers, inputs: __m256i, weights: (Integers, Integers)) -> Integers {
-            // Moving the weights' signs to the inputs keeps both sides within 127, so that a pair of
-            // products always fits.
-            let (weights, magnitudes) = weights;
-            add_products(sums, magnitudes, both!(_mm256_sign_epi8, [inputs; 2], weights))
-        }
-
-        fn dot_unsigned(sums: Integers, inputs: __m256i, weights: (Integers, Integers)) -> Integers {
-            match VNNI {
-                true => both!(_mm256_dpbusd_avx_epi32, sums, [inputs; 2], weights.0),
-                false => add_products(sums, [inputs; 2], weights.0),
+        fn dot(sums: Integers, inputs: __m256i, weights: Integers) -> Integers {
+            if VNNI {
+                return both!(_mm256_dpbusd_avx_epi32, sums, [inputs; 2], weights);
             }
+            // Each sum of two products saturates at sixteen bits.
+            let pairs = both!(_mm256_maddubs_epi16, [inputs; 2], weights);
+            let quads = both!(_mm256_madd_epi16, pairs, [_mm256_set1_epi16(1); 2]);
+            both!(_mm256_add_epi32, sums, quads)
         }
 
         fn transpose(square: [Floats; LANES]) -> [Floats; LANES] {
@@ -210,15 +198,6 @@ impl<const VNNI: bool> Simd for Avx2<VNNI> {
     }
 
     loads_and_stores!();
-}
-
-/// Each sum of two products saturates at sixteen bits.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn add_products(sums: Integers, unsigned: Integers, signed: Integers) -> Integers {
-    let pairs = both!(_mm256_maddubs_epi16, unsigned, signed);
-    let quads = both!(_mm256_madd_epi16, pairs, [_mm256_set1_epi16(1); 2]);
-    both!(_mm256_add_epi32, sums, quads)
 }
 
 #[inline]

@@ -7,8 +7,8 @@ use core::arch::x86_64::*;
 use bytemuck::must_cast;
 
 use super::registers::{intrinsics, loads_and_stores};
-use super::simd::{Kept, LANES, Line, Quad, Simd, Task, Unsigned};
-use super::{Form, Instructions, Operands, x86};
+use super::simd::{Kept, LANES, Line, Quad, Simd, Task};
+use super::{Form, Instructions, x86};
 use crate::numbers::Half;
 
 cpufeatures::new!(
@@ -41,8 +41,8 @@ impl Instructions for Avx512Vnni {
         unsafe { enabled(self, task) }
     }
 
-    fn form(self, operands: Operands) -> Form {
-        Form::best::<Self>(operands)
+    fn form(self, _: usize, is_rectified: bool) -> Form {
+        Form::best(is_rectified, Self::UNSIGNED)
     }
 }
 
@@ -57,7 +57,7 @@ impl Simd for Avx512Vnni {
     const TILE_LINES: usize = 4;
     const FLOAT_TILE: usize = 8;
     const SPARSE_ROWS: usize = 2;
-    const UNSIGNED: Unsigned = Unsigned::Always;
+    const UNSIGNED: bool = true;
     const INTERLEAVES_ROWS: bool = true;
 
     intrinsics! {

@@ -1,9 +1,8 @@
 //! The instruction sets that this build has, and the choice among them.
 
 use super::in_place::{InPlaceTask, Plain};
-use super::portable::Portable;
 use super::simd::Task;
-use super::{Form, MultiplyInt8, Operands};
+use super::{Form, MultiplyInt8};
 
 /// How many pieces a kernel wants at once.
 #[derive(Clone, Copy)]
@@ -33,9 +32,9 @@ pub(super) trait Instructions: Copy {
         task.run_in_place(Plain);
     }
 
-    /// The form in which `multiply` wants its inputs.
-    fn form(self, operands: Operands) -> Form {
-        Form::best::<Portable>(operands)
+    /// The form in which `multiply` wants rows of so many columns, which may come from a ReLU.
+    fn form(self, _columns: usize, is_rectified: bool) -> Form {
+        Form::best(is_rectified, false)
     }
 
     fn multiply(self, product: MultiplyInt8<'_>) {
@@ -95,9 +94,9 @@ macro_rules! kernels {
                 }
             }
 
-            pub(crate) fn form(self, operands: Operands) -> Form {
+            pub(crate) fn form(self, columns: usize, is_rectified: bool) -> Form {
                 match self.0 {
-                    $(#[$target] InstructionSet::$variant(proof) => proof.form(operands),)*
+                    $(#[$target] InstructionSet::$variant(proof) => proof.form(columns, is_rectified),)*
                 }
             }
 

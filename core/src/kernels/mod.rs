@@ -54,7 +54,7 @@ pub(crate) use elementwise::{AddHalves, Gate, Mix, Normalize, Prefetch, ScaleToU
 pub(crate) use float::MultiplyF16;
 pub(crate) use in_place::MultiplyInPlace;
 pub(crate) use int8::{
-    Compact, Form, MultiplyInt8, Operands, Pack, Quantize, QuantizedLine, packed_lines, repack,
+    Compact, Form, MultiplyInt8, Pack, Quantize, QuantizedLine, packed_lines, repack,
 };
 use kernel::Instructions;
 pub use kernel::Kernel;

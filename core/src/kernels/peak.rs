@@ -28,7 +28,7 @@ impl Task for Peak<'_> {
                 unrolled!(row in ..S::TILE_ROWS => {
                     let input = simd.load_inputs(inputs[row]);
                     unrolled!(line in ..S::TILE_LINES => {
-                        sums[row][line] = simd.dot_unsigned(sums[row][line], input, loaded[line]);
+                        sums[row][line] = simd.dot(sums[row][line], input, loaded[line]);
                     });
                 });
             }

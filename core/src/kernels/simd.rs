@@ -30,19 +30,6 @@ macro_rules! unrolled {
 
 pub(super) use unrolled;
 
-/// When an instruction set multiplies faster by reading its inputs as unsigned.
-#[derive(Clone, Copy)]
-#[cfg_attr(
-    not(target_arch = "x86_64"),
-    expect(dead_code, reason = "only x86 does")
-)]
-pub(crate) enum Unsigned {
-    Never,
-    /// Its sums of two products saturate at sixteen bits.
-    IfPairsFit,
-    Always,
-}
-
 /// Vector operations. A value of the implementing type proves that the CPU has them.
 ///
 /// Every method is `#[inline(always)]`, and so is every generic function that calls one: that is
@@ -65,7 +52,8 @@ pub(crate) trait Simd: Copy {
     const FLOAT_TILE: usize;
     /// The rows that a sparse product runs at once, to hide the time that `dot` takes: 1 or 2.
     const SPARSE_ROWS: usize = 1;
-    const UNSIGNED: Unsigned = Unsigned::Never;
+    /// Whether [`Simd::dot`] reads its inputs as unsigned.
+    const UNSIGNED: bool = false;
     /// Whether several rows should take turns, so that none waits on its own last step. It pays on
     /// a deep pipeline, and is only more code elsewhere.
     const INTERLEAVES_ROWS: bool = false;
@@ -97,7 +85,7 @@ pub(crate) trait Simd: Copy {
     fn load_sums(self, sums: &[i32; LANES]) -> Self::Sums;
     fn load_weights(self, weights: &[Quad; LANES]) -> Self::Weights;
     fn load_inputs(self, inputs: Quad) -> Self::Inputs;
-    /// Adds each output's four products to its sum, exactly. [`Unsigned::Always`] has no signed form.
+    /// Adds each output's four products to its sum, exactly if the weights were rounded in pairs.
     fn dot(self, sums: Self::Sums, inputs: Self::Inputs, weights: Self::Weights) -> Self::Sums;
     fn to_floats(self, sums: Self::Sums) -> Self::Floats;
 
@@ -116,17 +104,6 @@ pub(crate) trait Simd: Copy {
             *byte ^= offset;
         }
         bytes
-    }
-
-    /// Like `dot`, for inputs from 0 to 127, or to 255 as far as [`Simd::UNSIGNED`] allows.
-    #[inline(always)]
-    fn dot_unsigned(
-        self,
-        sums: Self::Sums,
-        inputs: Self::Inputs,
-        weights: Self::Weights,
-    ) -> Self::Sums {
-        self.dot(sums, inputs, weights)
     }
 
     /// [`Kept::push_nonzero`] for sixteen quads.

@@ -17,7 +17,6 @@ use crate::blob::{Blob, Layout};
 use crate::kernels::{
     Compact, IS_MICROCONTROLLER, Line, MultiplyInt8, Pack, RoundToPairs, packed_lines, repack,
 };
-use crate::numbers::Rounding;
 use crate::{Error, Kernel};
 use linear::{Linear, PackedOffsets};
 
@@ -55,10 +54,10 @@ impl<'a> Network<'a> {
         }
     }
 
-    /// The bytes that [`Network::int8`] needs for this blob's weights. A microcontroller needs none
-    /// for an int8 blob, which it runs where it lies.
+    /// The bytes that [`Network::int8`] needs for this blob's weights. It is 0 for an int8 blob on
+    /// a microcontroller, and for one of format 1 anywhere, since those run where they lie.
     pub fn int8_size(blob: &Blob<'_>) -> usize {
-        if IS_MICROCONTROLLER && blob.layout() == Layout::Int8 {
+        if stays_in_place(blob) {
             return 0;
         }
         let mut arena = Arena::new(&mut []);
@@ -67,10 +66,9 @@ impl<'a> Network<'a> {
     }
 
     /// Packs the blob's matrices into `buffer` as int8, which runs several times as fast as fp16.
-    /// The buffer needs [`Network::int8_size`] bytes, at any address. Given an int8 blob and no
-    /// buffer at all, it is [`Network::in_place`].
+    /// The buffer needs [`Network::int8_size`] bytes, at any address.
     pub fn int8(blob: Blob<'a>, kernel: Kernel, buffer: &'a mut [u8]) -> Result<Self, Error> {
-        if blob.layout() == Layout::Int8 && (IS_MICROCONTROLLER || buffer.is_empty()) {
+        if stays_in_place(&blob) {
             return Ok(Self::in_place(blob, kernel));
         }
         let offsets = PackedOffsets::new(&blob);
@@ -85,7 +83,6 @@ impl<'a> Network<'a> {
                 Some((matrix, bias)) => repack(matrix, bias, packed),
                 None => kernel.run(Pack {
                     matrix: linear.matrix(&blob, layer),
-                    rounding: blob.rounding(),
                     packed,
                 }),
             }
@@ -121,17 +118,17 @@ impl<'a> Network<'a> {
         IS_MICROCONTROLLER || self.runs_int8_in_place()
     }
 
-    /// Format 1 keeps the arithmetic that it was released with, and so its answers.
     fn attends_in_pairs(&self, head_size: usize) -> bool {
-        !IS_MICROCONTROLLER
-            && self.packed.is_some()
-            && self.blob.rounding() == Rounding::Pairs
-            && RoundToPairs::suits(head_size)
+        !IS_MICROCONTROLLER && self.packed.is_some() && RoundToPairs::suits(head_size)
     }
 
     fn is_int8(&self) -> bool {
         self.packed.is_some() || self.runs_int8_in_place()
     }
+}
+
+fn stays_in_place(blob: &Blob<'_>) -> bool {
+    blob.layout() == Layout::Int8 && (IS_MICROCONTROLLER || !blob.has_int8_pairs())
 }
 
 impl core::fmt::Debug for Network<'_> {

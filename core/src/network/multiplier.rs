@@ -4,10 +4,9 @@ use super::Network;
 use super::linear::Linear;
 use crate::arena::Arena;
 use crate::kernels::{
-    Compact, Exit, Form, LANES, Line, MultiplyF16, MultiplyInPlace, MultiplyInt8, Operands,
-    Quantize, QuantizedLine, lines,
+    Compact, Exit, Form, LANES, Line, MultiplyF16, MultiplyInPlace, MultiplyInt8, Quantize,
+    QuantizedLine, lines,
 };
-use crate::numbers::Rounding;
 
 /// The memory that the products need.
 pub(super) struct Multiplier<'a> {
@@ -83,11 +82,7 @@ impl<'a> Multiplier<'a> {
             kernel.run_in_place(task);
             form = if is_rectified { Form::Sparse } else { form };
         } else if let Some(packed) = &network.packed {
-            form = kernel.form(Operands {
-                columns,
-                is_rectified,
-                pairs_fit: network.blob.rounding() == Rounding::Pairs,
-            });
+            form = kernel.form(columns, is_rectified);
             task.is_offset = form == Form::Offset;
             match form {
                 Form::Sparse => (packed.compact)(kernel, Compact { rows: task, places }),

@@ -17,6 +17,6 @@ pub use fold::Case;
 pub use fold::{ACCENT, folded, has_accent};
 pub use form::Form;
 pub use rules::Rules;
-pub use sentences::{Sentences, sentences};
+pub use sentences::Sentences;
 pub use vocabulary::{EncodedWord, MAX_WORD_PIECES, Vocabulary};
-pub use words::{Words, words};
+pub use words::Words;

@@ -36,7 +36,13 @@ impl Rules {
         }
     }
 
-    /// The words of `text`.
+    /// The words of `text`: each run of letters and digits, and each other visible character.
+    ///
+    /// ```
+    /// let text = " Café's $4";
+    /// let words = tagtone_core::text::Rules::V2.words(text).map(|range| &text[range]);
+    /// assert!(words.eq(["Café", "'", "s", "$", "4"]));
+    /// ```
     pub fn words(self, text: &str) -> Words<'_> {
         Words::new(text, self)
     }

@@ -5,19 +5,7 @@ use super::ending::Ending;
 use super::{Rules, Words};
 use core::ops::Range;
 
-/// The sentences of `text`. Each starts and ends with a word, and every word is in one. These are
-/// [`Rules::V1`]; [`Rules::sentences`] gives a model's own.
-///
-/// ```
-/// let text = "Arrived late.The screen cost $4.50 at Dr. Lee's\nGreat keys";
-/// let sentences = tagtone_core::text::sentences(text).map(|range| &text[range]);
-/// assert!(sentences.eq(["Arrived late.", "The screen cost $4.50 at Dr. Lee's", "Great keys"]));
-/// ```
-pub fn sentences(text: &str) -> Sentences<'_> {
-    Rules::V1.sentences(text)
-}
-
-/// The iterator that [`sentences`] returns.
+/// The iterator that [`Rules::sentences`] returns.
 #[derive(Clone, Debug)]
 pub struct Sentences<'a> {
     text: &'a str,

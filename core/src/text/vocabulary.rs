@@ -55,11 +55,11 @@ impl<'a> Vocabulary<'a> {
                 unknown,
                 index: &[],
                 longest,
-                rules: Rules::V1,
+                rules: Rules::V2,
             })
     }
 
-    /// Spells by these rules, and not by [`Rules::V1`]. A blob's vocabulary has the blob's.
+    /// Spells by these rules, and not by [`Rules::V2`]. A blob's vocabulary has the blob's.
     pub const fn with_rules(self, rules: Rules) -> Self {
         Self { rules, ..self }
     }

@@ -6,19 +6,7 @@ use super::glue::is_glued;
 use core::ops::Range;
 use core::str::CharIndices;
 
-/// The words of `text`: each run of letters and digits, and each other visible character. These
-/// are [`Rules::V1`]; [`Rules::words`] gives a model's own.
-///
-/// ```
-/// let text = " Café's $4";
-/// let words = tagtone_core::text::words(text).map(|range| &text[range]);
-/// assert!(words.eq(["Café", "'", "s", "$", "4"]));
-/// ```
-pub fn words(text: &str) -> Words<'_> {
-    Rules::V1.words(text)
-}
-
-/// The iterator that [`words`] returns.
+/// The iterator that [`Rules::words`] returns.
 #[derive(Clone, Debug)]
 pub struct Words<'a> {
     text: &'a str,
@@ -75,7 +63,7 @@ mod tests {
     use std::vec::Vec;
 
     fn split(text: &str) -> Vec<&str> {
-        words(text).map(|range| &text[range]).collect()
+        Rules::V2.words(text).map(|range| &text[range]).collect()
     }
 
     #[test]
@@ -121,7 +109,7 @@ mod tests {
                 .split('|')
                 .map(|word| word.trim_end_matches('\u{1D}'));
             assert!(found.eq(expected), "{marked}");
-            assert_eq!(split(&text), [&text]);
+            assert_eq!(Rules::V1.words(&text).count(), 1);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tagtone_core::decode::{Calibration, Decoder, Probabilities, label_index};
+use tagtone_core::decode::{Probabilities, label_index};
 use tagtone_core::{Aspect, Event, Input, Options, Polarity};
 
 use crate::{Answer, Model, markup};
@@ -136,14 +136,5 @@ fn judged(span: Range<usize>, words: &[Votes]) -> Option<Aspect> {
     let sums = inside
         .map(|(_, votes)| votes.map(|vote| vote.max(f32::MIN_POSITIVE)))
         .reduce(|sums, votes| std::array::from_fn(|index| sums[index] + votes[index]))?;
-    // As one word that is surely an aspect.
-    let mut certain = Probabilities::default();
-    for (polarity, sum) in Polarity::ALL.into_iter().zip(sums) {
-        certain[label_index(polarity, true)] = sum / sums.iter().sum::<f32>();
-    }
-    let mut decoder = Decoder::new(Calibration::IDENTITY);
-    decoder.push(span, &certain);
-    let mut aspect = decoder.finish()?;
-    aspect.confidence = certain[label_index(aspect.polarity, true)];
-    Some(aspect)
+    Some(Aspect::voted(span, sums))
 }

@@ -35,7 +35,12 @@ fn model_info_gives_the_shape() {
     let sandbox = Sandbox::default();
     let info = &sandbox.run("model info toy.tagtone --format jsonl").json()[0];
     assert_eq!(info["dimensions"]["width"], TOY.width);
-    assert_eq!(info["parameters"], TOY.parameters());
+    assert_eq!(
+        info["parameters"],
+        tagtone_core::Blob::parse(&random_blob(TOY, 1))
+            .unwrap()
+            .parameters()
+    );
     let table = sandbox.run("model info toy.tagtone");
     assert!(table.text().contains("2 layers, width 18") && table.out.contains("random weights"));
 }

@@ -124,11 +124,11 @@ fn a_packed_model_keeps_its_format_and_its_opinions() {
     let sandbox = with_reviews();
     let run = sandbox.run("model pack opinions.tagtone -o int8.tagtone");
     run.text();
-    let [old, whole, packed] = ["toy", "opinions", "int8"].map(|name| {
+    let [plain, whole, packed] = ["toy", "opinions", "int8"].map(|name| {
         let info = sandbox.run(&format!("model info {name}.tagtone --format jsonl"));
         json!(["format", "text_rules", "topics"].map(|key| info.json()[0][key].take()))
     });
-    assert_eq!(old, json!([1, 1, []]));
+    assert_eq!(plain, json!([2, 2, []]));
     assert_eq!(
         (&whole[0], &whole[1], &whole),
         (&json!(2), &json!(2), &packed)

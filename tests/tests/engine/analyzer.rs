@@ -1,6 +1,6 @@
 use fastrand::Rng;
 use tagtone_core::blob::Dimensions;
-use tagtone_core::text::words;
+use tagtone_core::text::Rules;
 use tagtone_core::{Analyzer, Blob, Error, Event, Input, Kernel, Network, Options};
 use tagtone_tests::{TOY, random_blob, random_opinion_blob, random_text};
 
@@ -61,7 +61,7 @@ fn kernels_and_precisions_agree() {
 #[track_caller]
 fn assert_covers(text: &str, answer: &Answer) {
     let ranges = || answer.words.iter().map(|word| word.0.clone());
-    assert!(ranges().eq(words(text)), "{text:?}");
+    assert!(ranges().eq(Rules::V2.words(text)), "{text:?}");
     assert!(
         answer
             .words
@@ -148,7 +148,7 @@ fn explanations_are_shares_of_one() {
             assert!(logits.iter().all(|&logit| logit <= logits[why.supertag()]));
             explained += 1;
         });
-        assert_eq!(explained, words(&text).count());
+        assert_eq!(explained, Rules::V2.words(&text).count());
     });
 }
 
@@ -191,10 +191,10 @@ fn odd_shapes_and_weights_that_are_not_numbers_do_not_panic() {
         let sound = random_blob(dimensions, 1);
         let wild = [f32::NAN, f32::INFINITY, -6e4, 0.0][rng.usize(..4)];
         let mut bytes = sound.clone();
-        let metadata = *Blob::parse(&sound).unwrap().metadata();
+        let contents = *Blob::parse(&sound).unwrap().contents();
         let values =
             |tensor: tagtone_core::blob::Tensor| vec![wild; tensor.shape(&dimensions).count()];
-        metadata.write(&mut bytes, values).unwrap();
+        contents.write(&mut bytes, values).unwrap();
 
         let text = random_text(rng, 20);
         for_each_network(&sound, |network| {
@@ -203,7 +203,7 @@ fn odd_shapes_and_weights_that_are_not_numbers_do_not_panic() {
         for_each_network(&bytes, |network| {
             let options = Options::default().explain(true).low_memory(rng.bool());
             let answer = &read(network, options, &[Input::Text(&text)])[0];
-            assert_eq!(answer.words.len(), words(&text).count());
+            assert_eq!(answer.words.len(), Rules::V2.words(&text).count());
         });
     }
 }

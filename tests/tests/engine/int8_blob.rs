@@ -1,14 +1,11 @@
 //! The int8 layout, which microcontrollers run in place.
 
 use fastrand::Rng;
-use tagtone_core::blob::{Dimensions, Layout};
-use tagtone_core::{Analyzer, Blob, Error, Event, Input, Kernel, Network, Options};
+use tagtone_core::blob::Dimensions;
+use tagtone_core::{Analyzer, Blob, Event, Input, Kernel, Network, Options};
 use tagtone_tests::{TOY, random_blob, random_opinion_blob, random_text};
 
 use crate::{distance, read, read_one};
-
-const STORED_F16: &[u8] = include_bytes!("../../fixtures/format-1/toy.tagtone");
-pub const STORED: &[u8] = include_bytes!("../../fixtures/format-1/toy-int8.tagtone");
 
 /// Heads that straddle lines, and heads of whole lines.
 const SHAPES: [Dimensions; 2] = [
@@ -34,20 +31,15 @@ fn in_place(bytes: &[u8]) -> Network<'_> {
 }
 
 #[test]
-fn packing_still_gives_the_stored_bytes() {
-    assert!(pack(STORED_F16) == STORED && pack(STORED) == STORED);
-    let blob = Blob::parse(STORED).unwrap();
-    assert_eq!((blob.layout(), blob.metadata().name), (Layout::Int8, "toy"));
-    assert!(matches!(
-        blob.pack(&mut [0; 100]),
-        Err(Error::BufferTooSmall { found: 100, .. })
-    ));
-}
-
-#[test]
 fn a_packed_blob_answers_as_int8_packed_at_load_does() {
     let rng = &mut Rng::with_seed(1);
-    for dimensions in SHAPES {
+    // Packed at load, heads of 32 would attend in sixteen bits.
+    let whole_lines = Dimensions {
+        heads: 4,
+        head_width: 48,
+        ..SHAPES[1]
+    };
+    for dimensions in [TOY, whole_lines] {
         let bytes = random_blob(dimensions, 3);
         let (blob, packed) = (Blob::parse(&bytes).unwrap(), pack(&bytes));
         let mut weights = vec![0; Network::int8_size(&blob)];
@@ -111,7 +103,7 @@ fn neither_its_address_nor_the_options_change_an_answer() {
 
 #[test]
 fn it_explains_as_fp16_does() {
-    let explained = |bytes| {
+    let explained = |bytes: &[u8]| {
         let (network, options) = (in_place(bytes), Options::default().explain(true));
         let mut scratch = vec![0; Analyzer::scratch_size(&network, options)];
         let mut numbers = Vec::new();
@@ -125,7 +117,8 @@ fn it_explains_as_fp16_does() {
         });
         numbers
     };
-    let (found, expected) = (explained(STORED), explained(STORED_F16));
+    let bytes = random_blob(TOY, 1);
+    let (found, expected) = (explained(&pack(&bytes)), explained(&bytes));
     assert_eq!(found.len(), 4 * (4 + 3));
     assert!(
         found

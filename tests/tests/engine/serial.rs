@@ -6,8 +6,7 @@ use serde_json::{Value, json};
 use tagtone_core::{Blob, Kernel, Network, Polarity};
 use tagtone_firmware::{Board, Lines, MAX_LINE, Received, serve};
 
-use crate::int8_blob::STORED;
-
+const STORED: &[u8] = include_bytes!("../../fixtures/format-1/toy-int8.tagtone");
 const WITH_OPINIONS: &[u8] = include_bytes!("../../fixtures/format-2/toy-int8.tagtone");
 
 /// In the input, this byte stands for an overrun.

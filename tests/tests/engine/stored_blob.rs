@@ -1,12 +1,14 @@
 //! A blob written once in each format, which every later Tagtone must read the same.
 
+use tagtone_core::blob::Layout;
 use tagtone_core::{Blob, Input, Kernel, Network, Options};
 
 use crate::int8_blob::pack;
 use crate::themes::phrase_themes;
-use crate::{read, read_one};
+use crate::{for_each_network, read, read_one};
 
 const BLOB: &[u8] = include_bytes!("../../fixtures/format-1/toy.tagtone");
+const PACKED: &[u8] = include_bytes!("../../fixtures/format-1/toy-int8.tagtone");
 const LOGITS: &str = include_str!("../../fixtures/format-1/logits.json");
 const BLOB_2: &[u8] = include_bytes!("../../fixtures/format-2/toy.tagtone");
 const PACKED_2: &[u8] = include_bytes!("../../fixtures/format-2/toy-int8.tagtone");
@@ -35,12 +37,23 @@ fn a_version_1_blob_gives_its_stored_logits() {
 }
 
 #[test]
-fn the_writer_still_gives_the_stored_bytes() {
-    let blob = Blob::parse(BLOB).unwrap();
-    let mut written = vec![0; BLOB.len()];
-    let values = |tensor| blob.tensor(tensor).iter().map(|half| half.to_f32());
-    blob.metadata().write(&mut written, values).unwrap();
-    assert!(written == BLOB);
+fn a_version_1_blob_of_either_layout_runs_in_int8_and_packs_to_version_2() {
+    let exact = read_one(
+        &Network::in_place(Blob::parse(BLOB).unwrap(), Kernel::best()),
+        TEXT,
+    );
+    for stored in [BLOB, PACKED] {
+        let packed = pack(stored);
+        let [before, after] = [stored, &packed].map(|bytes| Blob::parse(bytes).unwrap());
+        assert_eq!((after.version(), after.layout()), (2, Layout::Int8));
+        assert_eq!(after.contents(), before.contents());
+        for bytes in [stored, &packed] {
+            for_each_network(bytes, |network| {
+                let distance = crate::distance(&read_one(network, TEXT), &exact);
+                assert!(distance < 0.5, "{distance} in {network:?}");
+            });
+        }
+    }
 }
 
 #[test]

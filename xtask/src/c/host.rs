@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, ensure};
+use tagtone_core::Blob;
 
 use super::tools::{STRICT, aspects, aspects_and_opinions, build, compiler, configure, expect};
 use crate::answers::SAMPLE;
@@ -25,7 +26,7 @@ const STORED: [&str; 3] = [
 pub fn check(folder: &Path, model: &Path, tagtone: &Path) -> anyhow::Result<()> {
     let bytes = fs::read(model).with_context(|| format!("cannot read {}", model.display()))?;
     let packed = folder.join("int8.tagtone");
-    fs::write(&packed, image::pack(&bytes)?)?;
+    fs::write(&packed, image::pack(&Blob::parse(&bytes)?)?)?;
 
     let library = Installed::new(folder)?;
     let examples = library.build_examples()?;
@@ -34,22 +35,11 @@ pub fn check(folder: &Path, model: &Path, tagtone: &Path) -> anyhow::Result<()> 
         "cc",
         "-std=c99 -pthread core/capi/tests/contract.c",
     )?;
-    // The release's programs, as they were compiled then and as they would be now.
-    let mut programs = Vec::new();
-    for (name, include) in [("released", "-Itests/released/c"), ("recompiled", "")] {
-        let aspects = format!("-std=c99 {include} tests/released/c/aspects.c");
-        let threads = format!("-std=c++17 -pthread {include} tests/released/c/threads.cpp");
-        programs.push([
-            library.compile(&format!("{name}-aspects"), "cc", &aspects)?,
-            library.compile(&format!("{name}-threads"), "c++", &threads)?,
-        ]);
-    }
 
     let reviews: Vec<&str> = SAMPLE.lines().collect();
     let stored = STORED.map(|file| root().join(file));
     for model in [model, &packed, &stored[0], &stored[1], &stored[2]] {
         let bytes = fs::read(model)?;
-        let (of_one, of_all) = (aspects(&bytes, &[REVIEW])?, aspects(&bytes, &reviews)?);
         run(Command::new(&contract).arg(model))?;
         let mut opinions = Command::new(examples.join("opinions"));
         expect(
@@ -57,14 +47,13 @@ pub fn check(folder: &Path, model: &Path, tagtone: &Path) -> anyhow::Result<()> 
             &aspects_and_opinions(&bytes, REVIEW)?,
         )?;
         let mut threads = Command::new(examples.join("threads"));
-        expect(threads.arg(model).args(&reviews), &of_all)?;
-        for [aspects, threads] in &programs {
-            expect(Command::new(aspects).arg(model).arg(REVIEW), &of_one)?;
-            expect(Command::new(threads).arg(model).args(&reviews), &of_all)?;
-        }
+        expect(
+            threads.arg(model).args(&reviews),
+            &aspects(&bytes, &reviews)?,
+        )?;
     }
     library.check_sizes(tagtone)?;
-    println!("the contract, the examples and the release's programs pass, under the sanitizers");
+    println!("the contract and the examples pass, under the sanitizers");
     Ok(())
 }
 

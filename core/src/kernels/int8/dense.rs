@@ -8,32 +8,26 @@ use crate::kernels::simd::{LANES, Line, Quad, Simd, unrolled};
 
 impl MultiplyInt8<'_> {
     #[inline(always)]
-    pub(super) fn multiply_dense<S: Simd, const OFFSET: bool>(&mut self, simd: S) {
+    pub(super) fn multiply_dense<S: Simd>(&mut self, simd: S) {
         let mut block = 0;
         while block < lines(self.outputs) {
             block += match lines(self.outputs) - block {
-                4.. if const { S::TILE_LINES >= 4 } => {
-                    self.dense_panel::<S, 4, OFFSET>(simd, block)
-                }
-                _ => self.dense_panel::<S, 1, OFFSET>(simd, block),
+                4.. if const { S::TILE_LINES >= 4 } => self.dense_panel::<S, 4>(simd, block),
+                _ => self.dense_panel::<S, 1>(simd, block),
             };
         }
     }
 
     /// Runs every row past `BLOCKS` blocks, which stay in the nearest cache meanwhile.
     #[inline(always)]
-    fn dense_panel<S: Simd, const BLOCKS: usize, const OFFSET: bool>(
-        &mut self,
-        simd: S,
-        first_block: usize,
-    ) -> usize {
+    fn dense_panel<S: Simd, const BLOCKS: usize>(&mut self, simd: S, first_block: usize) -> usize {
         let panel = &self.panel::<BLOCKS>(first_block);
         // Each tile fetches a share of the next panel.
         let (mut ahead, mut row) = (panel.next().start, 0);
         while row < self.scales.len() {
             macro_rules! tile {
                 ($rows:literal) => {
-                    self.dense_tile::<S, $rows, BLOCKS, OFFSET>(simd, panel, row, ahead)
+                    self.dense_tile::<S, $rows, BLOCKS>(simd, panel, row, ahead)
                 };
             }
             row += match self.scales.len() - row {
@@ -54,7 +48,7 @@ impl MultiplyInt8<'_> {
     }
 
     #[inline(always)]
-    fn dense_tile<S: Simd, const ROWS: usize, const BLOCKS: usize, const OFFSET: bool>(
+    fn dense_tile<S: Simd, const ROWS: usize, const BLOCKS: usize>(
         &mut self,
         simd: S,
         panel: &Panel<'_, BLOCKS>,
@@ -72,7 +66,7 @@ impl MultiplyInt8<'_> {
         let mut corrections = [simd.load_sums(&[0; LANES]); BLOCKS];
         for block in 0..BLOCKS {
             weights[block] = &panel.weights[block].as_chunks().0[..rounds];
-            if OFFSET {
+            if S::UNSIGNED {
                 corrections[block] =
                     simd.load_sums(must_cast_ref(&panel.headers[block][CORRECTIONS]));
             }
@@ -91,10 +85,7 @@ impl MultiplyInt8<'_> {
                 unrolled!(row in ..ROWS => {
                     let input = simd.load_inputs(inputs[row][round][quad]);
                     for block in 0..BLOCKS {
-                        sums[row][block] = match OFFSET {
-                            true => simd.dot_unsigned(sums[row][block], input, loaded[block]),
-                            false => simd.dot(sums[row][block], input, loaded[block]),
-                        };
+                        sums[row][block] = simd.dot(sums[row][block], input, loaded[block]);
                     }
                 });
             });

@@ -19,7 +19,7 @@ pub(crate) use pack::{Pack, packed_lines, repack};
 pub(crate) use quantize::Quantize;
 pub(crate) use sparse::Compact;
 
-use super::simd::{LANES, Line, Simd, Task, Unsigned};
+use super::simd::{LANES, Line, Simd, Task};
 use super::{Exit, lines};
 
 /// A line of activations in int8.
@@ -40,20 +40,6 @@ const fn block_lines(inputs: usize) -> usize {
     WEIGHTS + quads(inputs)
 }
 
-/// What a kernel may know of a product before it chooses a [`Form`].
-#[derive(Clone, Copy)]
-pub(crate) struct Operands {
-    #[cfg_attr(
-        not(target_arch = "x86_64"),
-        expect(dead_code, reason = "only AMX minds a row's length")
-    )]
-    pub(crate) columns: usize,
-    /// Whether the inputs come from a ReLU, so that none is negative and most are zero.
-    pub(crate) is_rectified: bool,
-    /// Whether the weights were rounded by [`Rounding::Pairs`](crate::numbers::Rounding::Pairs).
-    pub(crate) pairs_fit: bool,
-}
-
 /// How a product's inputs are held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
@@ -65,13 +51,12 @@ pub(crate) enum Form {
 }
 
 impl Form {
-    /// The fastest for a register tile.
-    pub(super) fn best<S: Simd>(operands: Operands) -> Self {
-        match S::UNSIGNED {
-            _ if operands.is_rectified => Self::Sparse,
-            Unsigned::Always => Self::Offset,
-            Unsigned::IfPairsFit if operands.pairs_fit => Self::Offset,
-            _ => Self::Signed,
+    /// The fastest for a register tile, given whether the inputs come from a ReLU and [`Simd::UNSIGNED`].
+    pub(super) fn best(is_rectified: bool, is_unsigned: bool) -> Self {
+        match (is_rectified, is_unsigned) {
+            (true, _) => Self::Sparse,
+            (false, true) => Self::Offset,
+            (false, false) => Self::Signed,
         }
     }
 }
@@ -96,12 +81,9 @@ pub(crate) struct MultiplyInt8<'a> {
 impl Task for MultiplyInt8<'_> {
     #[inline(always)]
     fn run<S: Simd>(mut self, simd: S) {
-        match (self.form, S::UNSIGNED) {
-            (Form::Sparse, _) => self.multiply_sparse(simd),
-            (_, Unsigned::Always) | (Form::Offset, Unsigned::IfPairsFit) => {
-                self.multiply_dense::<S, true>(simd)
-            }
-            _ => self.multiply_dense::<S, false>(simd),
+        match self.form {
+            Form::Sparse => self.multiply_sparse(simd),
+            _ => self.multiply_dense(simd),
         }
     }
 }

@@ -5,16 +5,15 @@ use bytemuck::{must_cast, must_cast_mut};
 use super::{BIASES, CORRECTIONS, QUADS_A_LINE, QuantizedLine, SCALES, WEIGHTS, block_lines};
 use crate::kernels::simd::{LANES, Line, Quad, Simd, Task, widen_line};
 use crate::kernels::{Matrix, lines};
-use crate::numbers::{Half, Int8Rows, Rounding, step};
+use crate::numbers::{Half, Int8Rows, step};
 
 pub(crate) const fn packed_lines(inputs: usize, outputs: usize) -> usize {
     lines(outputs) * block_lines(inputs)
 }
 
-/// Rounds and packs a matrix of halves.
+/// Rounds and packs a matrix of halves, by [`Rounding::Pairs`](crate::numbers::Rounding::Pairs).
 pub(crate) struct Pack<'a> {
     pub(crate) matrix: Matrix<'a>,
-    pub(crate) rounding: Rounding,
     pub(crate) packed: &'a mut [Line],
 }
 
@@ -24,11 +23,7 @@ impl Task for Pack<'_> {
         const EVEN_LANES: Line = [
             1., 0., 1., 0., 1., 0., 1., 0., 1., 0., 1., 0., 1., 0., 1., 0.,
         ];
-        let Self {
-            matrix,
-            rounding,
-            packed,
-        } = self;
+        let Self { matrix, packed } = self;
         for (index, block) in packed
             .chunks_exact_mut(block_lines(matrix.inputs))
             .enumerate()
@@ -40,11 +35,9 @@ impl Task for Pack<'_> {
                 for line in 0..lines(row.len()) {
                     let weights = widen_line(simd, row, line);
                     largest = simd.max(simd.abs(weights), largest);
-                    if rounding == Rounding::Pairs {
-                        let next = widen_line(simd, &row[line * LANES + 1..], 0);
-                        let pairs = simd.mul_add(next, simd.load(&EVEN_LANES), weights);
-                        largest = simd.max(simd.abs(pairs), largest);
-                    }
+                    let next = widen_line(simd, &row[line * LANES + 1..], 0);
+                    let pairs = simd.mul_add(next, simd.load(&EVEN_LANES), weights);
+                    largest = simd.max(simd.abs(pairs), largest);
                 }
                 let (scale, inverse) = step(simd.largest(largest));
                 let mut output = Output::new(block, lane, scale);

@@ -136,7 +136,7 @@ impl MultiplyInt8<'_> {
                 let (input, place) = (simd.load_inputs(inputs[row][index]), usize::from(places[row][index]));
                 for block in 0..BLOCKS {
                     let weights = simd.load_weights(must_cast_ref(&weights[block][place]));
-                    sums[row][block] = simd.dot_unsigned(sums[row][block], input, weights);
+                    sums[row][block] = simd.dot(sums[row][block], input, weights);
                 }
             });
         }

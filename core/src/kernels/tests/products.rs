@@ -5,33 +5,29 @@ use crate::kernels::int8::tiled::{PlainTiles, STEP_LINES, Tiled};
 use crate::numbers::{Int8Rows, Rounding};
 
 /// What is left of a row after a round trip through int8.
-fn through_int8(row: impl Iterator<Item = f32> + Clone) -> Vec<f64> {
-    let largest = row
-        .clone()
-        .fold(0.0, |largest, value| value.abs().max(largest));
-    let steps = row.map(|value| (value * (127.0 / largest)).round_ties_even());
+fn through_int8(row: &[f32], rounding: Rounding) -> Vec<f64> {
+    let together = if rounding == Rounding::Pairs { 2 } else { 1 };
+    let sums = row.chunks(together).map(|part| part.iter().sum::<f32>());
+    let largest = sums.chain(row.to_vec()).map(f32::abs).fold(0.0, f32::max);
+    let steps = row
+        .iter()
+        .map(|value| (value * (127.0 / largest)).round_ties_even());
     steps
         .map(|steps| f64::from(steps) * f64::from(largest) / 127.0)
         .collect()
 }
 
-fn pack(kernel: Kernel, matrix: Matrix<'_>, rounding: Rounding) -> Vec<Line> {
+fn pack(kernel: Kernel, matrix: Matrix<'_>) -> Vec<Line> {
     let mut packed = vec![[f32::NAN; LANES]; packed_lines(matrix.inputs, matrix.outputs)];
     kernel.run(Pack {
         matrix,
-        rounding,
         packed: &mut packed,
     });
     packed
 }
 
 fn multiply_int8(kernel: Kernel, rows: &Rows, matrix: Matrix<'_>, exit: Exit, out: &mut Rows) {
-    let form = kernel.form(Operands {
-        columns: rows.columns,
-        is_rectified: false,
-        pairs_fit: false,
-    });
-    let packed = pack(kernel, matrix, Rounding::Singles);
+    let (form, packed) = (kernel.form(rows.columns, false), pack(kernel, matrix));
     multiply_packed(kernel, form, rows, &packed, exit, out, |product| {
         kernel.multiply(product)
     });
@@ -110,7 +106,7 @@ fn products_match_the_oracle_in_both_precisions() {
             let rows = Rows::random(rng, count, inputs, 2.0);
             let before = Rows::random(rng, count, outputs, 1.0);
 
-            let oracle = |row: usize, output: usize, round: fn(&[f32]) -> Vec<f64>| {
+            let oracle = |row: usize, output: usize, round: fn(&[f32], Rounding) -> Vec<f64>| {
                 let x: Vec<_> = (0..inputs)
                     .map(|input| rows.at(row, input) as f32)
                     .collect();
@@ -119,7 +115,8 @@ fn products_match_the_oracle_in_both_precisions() {
                     .iter()
                     .map(|half| half.to_f32())
                     .collect();
-                let product: f64 = round(&x).iter().zip(round(&w)).map(|(x, w)| x * w).sum();
+                let (x, w) = (round(&x, Rounding::Singles), round(&w, Rounding::Pairs));
+                let product: f64 = x.iter().zip(w).map(|(x, w)| x * w).sum();
                 let result = product + bias.get(output).copied().map_or(0.0, wide);
                 match exit {
                     Exit::Store => result,
@@ -137,13 +134,14 @@ fn products_match_the_oracle_in_both_precisions() {
                 exit,
                 out: &mut out.lines,
             });
-            let exact = |row: &[f32]| row.iter().map(|&value| value.into()).collect();
+            let exact = |row: &[f32], _| row.iter().map(|&value| value.into()).collect();
             out.assert_near(kernel, 1e-5, |row, output| oracle(row, output, exact));
 
             let mut out = before.clone();
             multiply_int8(kernel, &rows, matrix, exit, &mut out);
-            let rounded = |row: &[f32]| through_int8(row.iter().copied());
-            out.assert_near(kernel, 1e-5, |row, output| oracle(row, output, rounded));
+            out.assert_near(kernel, 1e-5, |row, output| {
+                oracle(row, output, through_int8)
+            });
         }
     });
 }
@@ -181,7 +179,8 @@ fn int8_neither_saturates_nor_divides_by_zero() {
             &mut out,
         );
         out.assert_near(kernel, 1e-6, |row, output| {
-            4096.0 * f64::from(signs[row] * signs[output])
+            // A weight is half of a pair, so 63.5 steps, which rounds to 64.
+            4096.0 * 64.0 / 63.5 * f64::from(signs[row] * signs[output])
         });
     });
 }
@@ -190,40 +189,39 @@ fn int8_neither_saturates_nor_divides_by_zero() {
 fn every_kernel_packs_the_same_bytes_as_an_int8_blob_gives() {
     let weights = halves(&mut Rng::with_seed(1), 70 * 37);
     let matrix = matrix_of(&weights, 37);
-    for rounding in [Rounding::Singles, Rounding::Pairs] {
-        let mut rounded = vec![[0; LANES]; 70 * lines(37)];
-        let rows = weights.chunks(37).zip(rounded.chunks_mut(lines(37)));
-        let scales = Vec::from_iter(
-            rows.map(|(row, out)| Int8Rows::quantize(row, rounding, out.as_flattened_mut())),
-        );
-        let mut expected = vec![[f32::NAN; LANES]; packed_lines(37, 70)];
-        repack(
-            Int8Rows {
-                weights: &rounded,
-                scales: &scales,
-                columns: 37,
-            },
-            matrix.bias,
-            &mut expected,
-        );
-        for_each_kernel(|kernel, _| {
-            let found = pack(kernel, matrix, rounding);
-            // The scales of the lanes that have no output multiply only zeros.
-            let last_scales = (lines(70) - 1) * found.len() / lines(70);
-            for (line, (found, expected)) in found.iter().zip(&expected).enumerate() {
-                let lanes = if line == last_scales {
-                    70 % LANES
-                } else {
-                    LANES
-                };
-                assert_eq!(
-                    found.map(f32::to_bits)[..lanes],
-                    expected.map(f32::to_bits)[..lanes],
-                    "{kernel:?}"
-                );
-            }
-        });
-    }
+    let mut rounded = vec![[0; LANES]; 70 * lines(37)];
+    let rows = weights.chunks(37).zip(rounded.chunks_mut(lines(37)));
+    let scales = Vec::from_iter(rows.map(|(row, out)| {
+        let row = row.iter().map(|half| half.to_f32());
+        Int8Rows::quantize(row, Rounding::Pairs, out.as_flattened_mut())
+    }));
+    let mut expected = vec![[f32::NAN; LANES]; packed_lines(37, 70)];
+    repack(
+        Int8Rows {
+            weights: &rounded,
+            scales: &scales,
+            columns: 37,
+        },
+        matrix.bias,
+        &mut expected,
+    );
+    for_each_kernel(|kernel, _| {
+        let found = pack(kernel, matrix);
+        // The scales of the lanes that have no output multiply only zeros.
+        let last_scales = (lines(70) - 1) * found.len() / lines(70);
+        for (line, (found, expected)) in found.iter().zip(&expected).enumerate() {
+            let lanes = if line == last_scales {
+                70 % LANES
+            } else {
+                LANES
+            };
+            assert_eq!(
+                found.map(f32::to_bits)[..lanes],
+                expected.map(f32::to_bits)[..lanes],
+                "{kernel:?}"
+            );
+        }
+    });
 }
 
 #[test]
@@ -232,15 +230,11 @@ fn a_kernels_own_product_is_the_plain_one_for_many_long_rows() {
     for_each_kernel(|kernel, rng| {
         for (count, inputs) in [(67, 256), (43, 400), (19, 1024), (5, 1040)] {
             let weights = halves(rng, 17 * inputs);
-            let packed = pack(kernel, matrix_of(&weights, inputs), Rounding::Singles);
+            let packed = pack(kernel, matrix_of(&weights, inputs));
             let mut rows = Rows::random(rng, count, inputs, 1.0);
             let before = Rows::random(rng, count, 17, 1.0);
             for is_rectified in [false, true] {
-                let form = kernel.form(Operands {
-                    columns: inputs,
-                    is_rectified,
-                    pairs_fit: false,
-                });
+                let form = kernel.form(inputs, is_rectified);
                 if is_rectified {
                     let inputs = rows.lines.as_flattened_mut().iter_mut();
                     inputs.for_each(|input| *input = (*input - 0.5).max(0.0));
@@ -288,7 +282,7 @@ fn every_form_of_the_product_gives_the_same_bits() {
                     .iter_mut()
                     .for_each(|input| *input = (*input - threshold).max(0.0));
             }
-            let packed = pack(kernel, matrix_of(&weights, inputs), Rounding::Pairs);
+            let packed = pack(kernel, matrix_of(&weights, inputs));
             let before = Rows::random(rng, count, outputs, 1.0);
             let result = |form, multiply: &dyn Fn(MultiplyInt8<'_>)| {
                 let mut out = before.clone();
@@ -296,12 +290,8 @@ fn every_form_of_the_product_gives_the_same_bits() {
                 out.lines
             };
             let [plain, fastest] = [false, true].map(|knows| {
-                let operands = Operands {
-                    columns: inputs,
-                    is_rectified: knows && is_rectified,
-                    pairs_fit: knows,
-                };
-                result(kernel.form(operands), &|product| kernel.multiply(product))
+                let form = kernel.form(inputs, knows && is_rectified);
+                result(form, &|product| kernel.multiply(product))
             });
             assert!(fastest == plain, "{kernel:?}, case {case}");
             if lines(inputs).is_multiple_of(STEP_LINES) {

@@ -1,18 +1,21 @@
 //! Splitting a review as the treebanks split their text.
 
-use tagtone_core::text;
+use tagtone_core::text::Rules;
+
+/// The study's stored results were made with these.
+const RULES: Rules = Rules::V1;
 
 /// The sentences of a review, as words in lower case. Clitics are words: `do`, `n't`, `'s`.
 pub fn tokenize(review: &str) -> Vec<Vec<String>> {
     let sentences = review
         .lines()
-        .flat_map(|line| text::sentences(line).map(|range| &line[range]));
+        .flat_map(|line| RULES.sentences(line).map(|range| &line[range]));
     sentences.map(words).collect()
 }
 
 fn words(sentence: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
-    for range in text::words(sentence) {
+    for range in RULES.words(sentence) {
         let word = sentence[range.clone()].to_lowercase();
         let follows_apostrophe = sentence[..range.start].ends_with(['\'', '’']);
         match (&mut words[..], word.as_str()) {
