@@ -5,7 +5,9 @@
 use tagtone_core::{Analyzer, Blob, Event, Input, Kernel, Network, Options};
 use xxhash_rust::xxh32::xxh32;
 
-const MODELS: [&[u8]; 2] = [
+const MODELS: [&[u8]; 4] = [
+    include_bytes!("../../fixtures/format-2/toy-themes.tagtone"),
+    include_bytes!("../../fixtures/format-2/toy-themes-int8.tagtone"),
     include_bytes!("../../fixtures/format-1/toy.tagtone"),
     include_bytes!("../../fixtures/format-1/toy-int8.tagtone"),
 ];
@@ -13,22 +15,30 @@ const MODELS: [&[u8]; 2] = [
 /// After the magic, the version, the length and the checksum.
 const BODY: usize = 20;
 
-libfuzzer_sys::fuzz_target!(|input: (bool, i8, Vec<(bool, u16, u8)>)| {
-    let (is_int8, growth, changes) = input;
-    let mut bytes = MODELS[usize::from(is_int8)].to_vec();
+libfuzzer_sys::fuzz_target!(|input: (u8, i8, Vec<(u8, u16, u8)>)| {
+    let (model, growth, changes) = input;
+    let model = MODELS[usize::from(model) % MODELS.len()];
+    let mut bytes = model.to_vec();
     bytes.resize(
-        bytes
+        model
             .len()
             .saturating_add_signed(64 * isize::from(growth / 32)),
         0,
     );
-    for (is_in_header, at, value) in changes {
-        let reach = if is_in_header {
-            128
-        } else {
-            bytes.len() - BODY
+    for (section, at, value) in changes {
+        let (at, length) = (usize::from(at), bytes.len());
+        // Most bytes are weights, so most changes go to the directory or to a section's header.
+        let at = match usize::from(section % 8) {
+            0 => BODY + at,
+            section @ 2.. if model[8] == 2 => {
+                let offset = model[BODY + 12 + 16 * (section - 2)..]
+                    .first_chunk()
+                    .unwrap();
+                u32::from_le_bytes(*offset) as usize + at % 64
+            }
+            _ => BODY + at % 128,
         };
-        bytes[BODY + usize::from(at) % reach] = value;
+        bytes[BODY + (at - BODY) % (length - BODY)] = value;
     }
     let seal = [bytes.len() as u32, xxh32(&bytes[BODY..], 0)].map(u32::to_le_bytes);
     bytes[BODY - 8..BODY].copy_from_slice(seal.as_flattened());
@@ -46,12 +56,22 @@ libfuzzer_sys::fuzz_target!(|input: (bool, i8, Vec<(bool, u16, u8)>)| {
 
 fn analyze(network: &Network) {
     let text = "The pizza is great, but é staffing!";
-    let options = Options::default().explain(true).low_memory(true);
+    let options = Options::default()
+        .explain(true)
+        .themes(true)
+        .low_memory(true);
     let mut scratch = vec![0; Analyzer::scratch_size(network, options)];
     let mut analyzer = Analyzer::new(network, options, &mut scratch).unwrap();
+    let check = |theme: &[f32]| {
+        assert_eq!(theme.len(), network.blob().theme_width());
+        assert!(theme.iter().all(|value| value.abs() < 1.001));
+    };
     analyzer.read([Input::Text(text)], |_, event| match event {
         Event::Aspect(aspect) => assert!(text.get(aspect.range()).is_some()),
         Event::Word(word) => assert!(word.explanation().unwrap().attention().count() > 0),
+        Event::Opinion(opinion) => assert!(text.get(opinion.range()).is_some()),
+        Event::Theme(theme) => check(theme),
         _ => {}
     });
+    analyzer.phrase_themes([text, ""], |_, theme| check(theme));
 }

@@ -15,8 +15,8 @@ use tagtone_capi::status::*;
 const MODELS: [&[u8]; 4] = [
     include_bytes!("../../fixtures/format-1/toy.tagtone"),
     include_bytes!("../../fixtures/format-1/toy-int8.tagtone"),
-    include_bytes!("../../fixtures/format-2/toy.tagtone"),
-    include_bytes!("../../fixtures/format-2/toy-int8.tagtone"),
+    include_bytes!("../../fixtures/format-2/toy-themes.tagtone"),
+    include_bytes!("../../fixtures/format-2/toy-themes-int8.tagtone"),
 ];
 
 libfuzzer_sys::fuzz_target!(|input: ([u8; 6], &[u8])| {
@@ -36,7 +36,7 @@ fn memory(size: usize, choice: usize) -> (Vec<u8>, usize) {
 }
 
 fn analyze([blob, model_flags, flags, first, second, capacity]: [usize; 6], text: &[u8]) -> Status {
-    let (blob, model_flags, flags) = (MODELS[blob % 4], model_flags as u32 % 3, flags as u32 % 3);
+    let (blob, model_flags, flags) = (MODELS[blob % 4], model_flags as u32 % 3, flags as u32 % 7);
     let (mut size, mut model, mut analyzer, mut count) = (0, null(), null_mut(), 0);
     // Errors are ignored on purpose: each later call must refuse the null that they leave.
     // SAFETY: every pointer is null or comes with its buffer's true size.
