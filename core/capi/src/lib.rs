@@ -12,6 +12,8 @@ extern crate std;
 
 pub mod status;
 
+pub mod pointers;
+
 pub mod model;
 
 pub mod analyzer;
@@ -23,7 +25,6 @@ pub mod theme;
 pub mod category;
 
 mod exclusive;
-mod pointers;
 mod seal;
 
 use core::ffi::c_char;

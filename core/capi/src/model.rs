@@ -9,9 +9,6 @@ use crate::pointers::{input, output};
 use crate::seal::{self, Handle};
 use crate::status::*;
 
-/// The alignment of a model's or an analyzer's memory. A blob may lie at any address.
-pub const TAGTONE_ALIGNMENT: usize = 8;
-
 /// A model flag: run the blob's weights where they lie, in almost no memory. Without it they are
 /// packed into the model's memory as int8, which runs several times as fast on a host. An int8 blob
 /// from `tagtone model pack` also runs where it lies on a microcontroller, or if it gets less memory

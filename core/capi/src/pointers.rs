@@ -7,8 +7,10 @@ use core::ffi::{c_char, c_void};
 use core::mem::MaybeUninit;
 use core::slice;
 
-use crate::model::TAGTONE_ALIGNMENT;
 use crate::status::*;
+
+/// The alignment of a model's or an analyzer's memory. A blob may lie at any address.
+pub const TAGTONE_ALIGNMENT: usize = 8;
 
 pub(crate) fn check<T>(pointer: *const T, count: usize) -> Result<(), Status> {
     require(!pointer.is_null(), TAGTONE_ERROR_NULL)?;

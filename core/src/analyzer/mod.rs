@@ -114,8 +114,8 @@ impl<'a> Analyzer<'a> {
     fn lay_out(network: &'a Network<'a>, options: Options, arena: &mut Arena<'a>) -> Self {
         let blob = network.blob();
         let window = blob.dimensions().window;
-        let appetite = network.kernel().appetite();
-        let (rows, group) = (window + appetite.pass, window.max(appetite.group));
+        let best = network.kernel().batch_rows();
+        let (rows, group) = (window + best.pass, window.max(best.group));
         let (rows, group, strip) = match options.low_memory {
             true => (window, window, NARROW_STRIP),
             false => (rows, group.min(rows), group.min(rows)),

@@ -8,11 +8,12 @@ use core::array::from_fn;
 use core::sync::atomic::{AtomicBool, Ordering};
 
 use super::avx512::Avx512Vnni;
+use super::instructions::{BatchRows, Instructions};
+use super::int8::product::{Form, MultiplyInt8, QuantizedLine};
 use super::int8::tiled::{PATCH_ROWS, STEP_LINES, Sums, Tiled, Tiles};
 use super::int8::{packed_lines, repack};
-use super::kernel::Appetite;
-use super::simd::Task;
-use super::{Exit, Form, Instructions, LANES, Line, MultiplyInt8, QuantizedLine, lines};
+use super::rows::{Exit, lines};
+use super::simd::{LANES, Line, Task};
 use crate::numbers::Int8Rows;
 
 /// Whether the process may use the tiles, and they have given a right product.
@@ -24,7 +25,7 @@ pub(super) struct Amx(Avx512Vnni);
 
 impl Instructions for Amx {
     // It multiplies faster than weights arrive from the outer caches, so it needs more rows for each.
-    const APPETITE: Appetite = Appetite {
+    const BATCH_ROWS: BatchRows = BatchRows {
         pass: 400,
         group: 128,
     };

@@ -9,8 +9,8 @@
 use core::ops::Range;
 
 use super::float::{Strided, weighted_sums};
-use super::lines;
 use super::pairs::{self, Steps, add_product, as_floats};
+use super::rows::lines;
 use super::simd::{LANES, Line, Simd, Task, exp, unrolled};
 use crate::numbers::Half;
 

@@ -6,9 +6,11 @@ use core::arch::x86_64::*;
 
 use bytemuck::must_cast;
 
+use super::instructions::Instructions;
+use super::int8::product::Form;
 use super::registers::{intrinsics, loads_and_stores};
 use super::simd::{Kept, LANES, Line, Quad, Simd, Task};
-use super::{Form, Instructions, x86};
+use super::x86;
 use crate::numbers::Half;
 
 cpufeatures::new!(cpu, "popcnt", "avx2", "fma", "f16c");

@@ -7,11 +7,15 @@ use core::mem::MaybeUninit;
 
 use bytemuck::must_cast;
 
-use super::in_place::{Entries, InPlaceTask, Loops, ROWS, SPARSE_OUTPUTS, Sums, Tile};
+use super::fpu::four_times;
+use super::in_place::entries::Entries;
+use super::in_place::loops::{InPlaceTask, Loops, ROWS, SPARSE_OUTPUTS, Sums, Tile};
+use super::instructions::Instructions;
+use super::int8::product::QuantizedLine;
 use super::portable::Portable;
-use super::simd::Task;
-use super::{Exit, Instructions, LANES, Line, QuantizedLine};
-use crate::numbers::{Half, ROUNDER};
+use super::rows::Exit;
+use super::simd::{LANES, Line, Task};
+use crate::numbers::ROUNDER;
 
 /// One instruction loads these into sixteen registers.
 pub(super) static ZEROS: Line = [0.0; LANES];
@@ -49,15 +53,7 @@ macro_rules! float_asm {
     };
 }
 
-/// Repeats instructions. `.rept` would hide their length from the compiler, which needs it to place
-/// constants within reach.
-macro_rules! four_times {
-    ($($line:literal,)*) => {
-        concat!($($line, "\n",)* $($line, "\n",)* $($line, "\n",)* $($line, "\n",)*)
-    };
-}
-
-/// The same, for the two halves of a line.
+/// Like `four_times!`, for the two halves of a line.
 macro_rules! twice {
     ($($line:expr,)*) => {
         concat!($($line, "\n",)* $($line, "\n",)*)
@@ -65,7 +61,7 @@ macro_rules! twice {
 }
 
 #[cfg(cortex_m_helium)]
-pub(super) use {float_asm, four_times};
+pub(super) use float_asm;
 
 /// Checks what every `dots` relies on: one to sixteen whole rows of weights.
 #[inline(always)]
@@ -89,36 +85,6 @@ pub(super) fn assert_sparse<L: Loops>(entries: &Entries<'_>, weights: &[Quantize
 #[inline(always)]
 pub(super) fn assert_strided(lines: &[Line], stride: usize, count: usize) {
     assert!(count > 0 && (count - 1).saturating_mul(stride) < lines.len());
-}
-
-/// The FPU converts a half in one instruction, which takes software about twenty.
-#[inline(always)]
-pub(super) fn widen(halves: &[Half; LANES]) -> Line {
-    let mut line = MaybeUninit::<Line>::uninit();
-    // SAFETY: it reads the 32 bytes of `halves` with `ldr`, which takes any address, and writes all
-    // 64 of `line`.
-    unsafe {
-        asm!(
-            four_times!(
-            "ldr {low}, [{from}], #4",
-            "ldr {high}, [{from}], #4",
-            "vmov d1, {low}, {high}",
-            "vcvtb.f32.f16 s0, s2",
-            "vcvtt.f32.f16 s1, s2",
-            "vcvtb.f32.f16 s2, s3",
-            "vcvtt.f32.f16 s3, s3",
-            "vstmia {to}!, {{s0-s3}}",
-            ),
-            from = inout(reg) halves.as_ptr() => _,
-            to = inout(reg) line.as_mut_ptr() => _,
-            low = out(reg) _,
-            high = out(reg) _,
-            out("d0") _,
-            out("d1") _,
-            options(nostack),
-        );
-        line.assume_init()
-    }
 }
 
 /// Bytes 0 and 2 of a word as two `i16`, and bytes 1 and 3.

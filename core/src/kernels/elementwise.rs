@@ -1,7 +1,7 @@
 //! What lies between the matrix products.
 
+use super::rows::{lines, rows_mut};
 use super::simd::{LANES, Line, Simd, Task, exp, unrolled, widen_line};
-use super::{lines, rows_mut};
 use crate::numbers::Half;
 
 /// Sets one row to the sum of some rows of a blob's tensors.

@@ -1,8 +1,8 @@
 //! Matrix products in `f32`, reading fp16 weights where they lie in the blob.
 
 use super::pairs::add_product;
+use super::rows::{Exit, Matrix, lines};
 use super::simd::{LANES, Line, Simd, Task, unrolled, widen_line};
-use super::{Exit, Matrix, lines};
 
 /// For each of `N` rows of scalars from `first` on, the sum of `lines` weighted by that row.
 /// Past the last row it repeats that row, so that the caller needs no narrower version.

@@ -4,11 +4,14 @@
 
 use core::mem::MaybeUninit;
 
-use super::dsp::{ZEROS, assert_sparse, assert_strided, assert_whole_rows, float_asm, four_times};
-use super::in_place::{Entries, InPlaceTask, Loops, SPARSE_OUTPUTS, Sums, Tile};
+use super::dsp::{ZEROS, assert_sparse, assert_strided, assert_whole_rows, float_asm};
+use super::fpu::four_times;
+use super::in_place::entries::Entries;
+use super::in_place::loops::{InPlaceTask, Loops, SPARSE_OUTPUTS, Sums, Tile};
+use super::instructions::Instructions;
+use super::int8::product::QuantizedLine;
 use super::portable::Portable;
-use super::simd::Task;
-use super::{Instructions, Line, QuantizedLine};
+use super::simd::{Line, Task};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Helium;

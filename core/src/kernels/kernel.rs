@@ -1,46 +1,9 @@
 //! The instruction sets that this build has, and the choice among them.
 
-use super::in_place::{InPlaceTask, Plain};
+use super::in_place::loops::InPlaceTask;
+use super::instructions::{BatchRows, Instructions};
+use super::int8::product::{Form, MultiplyInt8};
 use super::simd::Task;
-use super::{Form, MultiplyInt8};
-
-/// How many pieces a kernel wants at once.
-#[derive(Clone, Copy)]
-pub(crate) struct Appetite {
-    /// A pass runs once it holds more than this: enough to read each weight from afar only once for
-    /// many tokens.
-    pub(crate) pass: usize,
-    /// A layer runs on no more than this, or one window, so that they stay in a core's own cache.
-    pub(crate) group: usize,
-}
-
-/// One instruction set. A value of the implementing type proves that the CPU has it.
-///
-/// It may do any product in its own way, as long as the bits come out the same.
-pub(super) trait Instructions: Copy {
-    const APPETITE: Appetite = Appetite {
-        pass: 60,
-        group: 140,
-    };
-
-    fn detect() -> Option<Self>;
-
-    fn run(self, task: impl Task);
-
-    /// Work on an int8 blob where it lies.
-    fn run_in_place(self, task: impl InPlaceTask) {
-        task.run_in_place(Plain);
-    }
-
-    /// The form in which `multiply` wants rows of so many columns, which may come from a ReLU.
-    fn form(self, _columns: usize, is_rectified: bool) -> Form {
-        Form::best(is_rectified, false)
-    }
-
-    fn multiply(self, product: MultiplyInt8<'_>) {
-        self.run(product);
-    }
-}
 
 /// The arithmetic for one instruction set. Holding a kernel proves that this CPU can run it.
 ///
@@ -106,9 +69,9 @@ macro_rules! kernels {
                 }
             }
 
-            pub(crate) fn appetite(self) -> Appetite {
+            pub(crate) fn batch_rows(self) -> BatchRows {
                 match self.0 {
-                    $(#[$target] InstructionSet::$variant(_) => <$proof>::APPETITE,)*
+                    $(#[$target] InstructionSet::$variant(_) => <$proof>::BATCH_ROWS,)*
                 }
             }
         }

@@ -7,7 +7,7 @@ use core::arch::asm;
 
 use bytemuck::must_cast;
 
-use super::Instructions;
+use super::instructions::Instructions;
 use super::quarters::{self, each};
 use super::registers::{intrinsics, loads_and_stores};
 use super::simd::{LANES, Line, Quad, Simd, Task};

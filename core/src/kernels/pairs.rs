@@ -6,7 +6,7 @@
 
 use bytemuck::must_cast;
 
-use super::lines;
+use super::rows::lines;
 use super::simd::{LANES, Line, ROUNDER, Simd, Task, largest_magnitude};
 use crate::numbers::step_within;
 

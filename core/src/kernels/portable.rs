@@ -4,23 +4,16 @@ use core::array::from_fn;
 
 use bytemuck::{must_cast, must_cast_ref};
 
-use super::simd::{LANES, Line, Quad, ROUNDER, Simd, Task};
-use super::{IS_MICROCONTROLLER, Instructions};
+use super::simd::{LANES, Line, Quad, ROUNDER, Simd};
 use crate::numbers::Half;
+
+pub(crate) const IS_MICROCONTROLLER: bool = cfg!(all(
+    any(target_os = "none", target_os = "espidf"),
+    target_pointer_width = "32"
+));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Portable;
-
-impl Instructions for Portable {
-    fn detect() -> Option<Self> {
-        Some(Self)
-    }
-
-    #[inline(never)]
-    fn run(self, task: impl Task) {
-        task.run(self);
-    }
-}
 
 #[inline(always)]
 fn lanewise(mut a: Line, b: Line, operation: impl Fn(f32, f32) -> f32) -> Line {
@@ -97,7 +90,7 @@ impl Simd for Portable {
     #[inline(always)]
     fn widen(self, halves: &[Half; LANES]) -> Line {
         core::cfg_select! {
-            cortex_m_dsp => super::dsp::widen(halves),
+            cortex_m_dsp => super::fpu::widen(halves),
             _ => halves.map(Half::to_f32),
         }
     }

@@ -6,11 +6,12 @@ use core::arch::wasm32::*;
 
 use bytemuck::must_cast;
 
-use super::kernel::Appetite;
+use super::instructions::{BatchRows, Instructions};
+use super::int8::product::MultiplyInt8;
+use super::int8::staged::widen_bytes;
 use super::quarters::{self, each};
 use super::registers::{intrinsics, loads_and_stores};
 use super::simd::{LANES, Line, Quad, ROUNDER, Simd, Task};
-use super::{Instructions, MultiplyInt8};
 use crate::numbers::Half;
 
 /// A module that is built with `simd128` loads only where it can run, so there is nothing to detect.
@@ -19,7 +20,7 @@ pub(super) struct Simd128;
 
 impl Instructions for Simd128 {
     /// Each product widens its weights anew, which many rows should share.
-    const APPETITE: Appetite = Appetite {
+    const BATCH_ROWS: BatchRows = BatchRows {
         pass: 200,
         group: 256,
     };
@@ -40,7 +41,7 @@ impl Instructions for Simd128 {
 
 type Vector = [v128; 4];
 
-/// A register's even bytes and its odd ones, each widened to 16 bits.
+/// What [`widen_bytes`] gives.
 type Widened = (v128, v128);
 
 impl Simd for Simd128 {
@@ -121,11 +122,6 @@ fn reduce([a, b, c, d]: Vector, operation: impl Fn(v128, v128) -> v128) -> f32 {
     let four = operation(operation(a, c), operation(b, d));
     let two = operation(four, i32x4_shuffle::<2, 3, 2, 3>(four, four));
     f32x4_extract_lane::<0>(operation(two, i32x4_shuffle::<1, 1, 1, 1>(two, two)))
-}
-
-#[inline(always)]
-pub(super) fn widen_bytes(bytes: v128) -> Widened {
-    (i16x8_shr(i16x8_shl(bytes, 8), 8), i16x8_shr(bytes, 8))
 }
 
 /// From an fp16 in the low half of each lane. There is no instruction for it.

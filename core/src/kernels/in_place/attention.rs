@@ -2,10 +2,11 @@
 
 use core::ops::Range;
 
-use super::{InPlaceTask, Loops};
+use super::loops::{InPlaceTask, Loops};
+use crate::kernels::attention::Attend;
 use crate::kernels::portable::Portable;
-use crate::kernels::simd::{Simd, exp};
-use crate::kernels::{Attend, LANES, Line, lines};
+use crate::kernels::rows::lines;
+use crate::kernels::simd::{LANES, Line, Simd, exp};
 
 /// What [`Attend::spare`] needs here: a score for each head and key.
 pub(crate) const fn spare_lines(heads: usize, keys: usize) -> usize {

@@ -2,7 +2,8 @@
 
 use bytemuck::{Pod, Zeroable, cast_slice_mut, must_cast_slice};
 
-use crate::kernels::{LANES, Line, QuantizedLine};
+use crate::kernels::int8::product::QuantizedLine;
+use crate::kernels::simd::{LANES, Line};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(4))]

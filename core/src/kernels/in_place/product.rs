@@ -2,10 +2,13 @@
 
 use bytemuck::cast_slice_mut;
 
-use super::{Entries, InPlaceTask, Loops, ROWS, SPARSE_OUTPUTS, Sums, Tile};
+use super::entries::Entries;
+use super::loops::{InPlaceTask, Loops, ROWS, SPARSE_OUTPUTS, Sums, Tile};
+use crate::kernels::int8::Quantize;
+use crate::kernels::int8::product::QuantizedLine;
 use crate::kernels::portable::Portable;
-use crate::kernels::simd::widen_line;
-use crate::kernels::{Exit, LANES, Line, Quantize, QuantizedLine, lines};
+use crate::kernels::rows::{Exit, lines};
+use crate::kernels::simd::{LANES, Line, widen_line};
 use crate::numbers::{Half, Int8Rows, step};
 
 impl InPlaceTask for Quantize<'_> {

@@ -2,8 +2,8 @@
 
 use bytemuck::{must_cast_ref, must_cast_slice};
 
-use super::{CORRECTIONS, MultiplyInt8, Panel, block_lines, quads};
-use crate::kernels::lines;
+use super::product::{CORRECTIONS, MultiplyInt8, Panel, block_lines, quads};
+use crate::kernels::rows::lines;
 use crate::kernels::simd::{LANES, Line, Quad, Simd, unrolled};
 
 impl MultiplyInt8<'_> {

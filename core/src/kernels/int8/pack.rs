@@ -2,9 +2,11 @@
 
 use bytemuck::{must_cast, must_cast_mut};
 
-use super::{BIASES, CORRECTIONS, QUADS_A_LINE, QuantizedLine, SCALES, WEIGHTS, block_lines};
+use super::product::{
+    BIASES, CORRECTIONS, QUADS_A_LINE, QuantizedLine, SCALES, WEIGHTS, block_lines,
+};
+use crate::kernels::rows::{Matrix, lines};
 use crate::kernels::simd::{LANES, Line, Quad, Simd, Task, widen_line};
-use crate::kernels::{Matrix, lines};
 use crate::numbers::{Half, Int8Rows, step};
 
 pub(crate) const fn packed_lines(inputs: usize, outputs: usize) -> usize {

@@ -1,8 +1,8 @@
 //! Rounds activations to int8.
 
-use super::QuantizedLine;
+use super::product::QuantizedLine;
+use crate::kernels::rows::{lines, rows_mut};
 use crate::kernels::simd::{Line, Simd, Task, unrolled};
-use crate::kernels::{lines, rows_mut};
 use crate::numbers::step;
 
 /// Quantises each row by its own largest magnitude.

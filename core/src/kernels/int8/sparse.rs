@@ -2,9 +2,9 @@
 
 use bytemuck::{must_cast, must_cast_ref, must_cast_slice, must_cast_slice_mut};
 
-use super::quantize::round_four;
-use super::{MultiplyInt8, Panel, QUADS_A_LINE, Quantize, quads};
-use crate::kernels::lines;
+use super::product::{MultiplyInt8, Panel, QUADS_A_LINE, quads};
+use super::quantize::{Quantize, round_four};
+use crate::kernels::rows::lines;
 use crate::kernels::simd::{Kept, LANES, Quad, Simd, Task, largest_magnitude, unrolled};
 use crate::numbers::step;
 

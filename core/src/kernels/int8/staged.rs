@@ -5,11 +5,11 @@ use core::arch::wasm32::*;
 
 use bytemuck::{must_cast, must_cast_slice};
 
-use super::{Compact, Form, MultiplyInt8, Panel, quads};
-use crate::kernels::Instructions;
-use crate::kernels::lines;
-use crate::kernels::simd::{Quad, unrolled};
-use crate::kernels::simd128::{Simd128, widen_bytes};
+use super::product::{Form, MultiplyInt8, Panel, quads};
+use super::sparse::Compact;
+use crate::kernels::instructions::Instructions;
+use crate::kernels::rows::lines;
+use crate::kernels::simd::{Quad, Simd, unrolled};
 
 /// The longest row that is staged.
 const MOST_QUADS: usize = 256;
@@ -32,7 +32,10 @@ type HalfBlock = [[WeightPairs; 2]; MOST_QUADS];
 const ZERO: v128 = i32x4(0, 0, 0, 0);
 
 impl<'a> MultiplyInt8<'a> {
-    pub(in crate::kernels) fn run_staged(mut self, simd: Simd128) {
+    pub(in crate::kernels) fn run_staged(
+        mut self,
+        simd: impl Instructions + Simd<Sums = [v128; 4]>,
+    ) {
         let weights = &mut [[[[ZERO; 2]; 2]; MOST_QUADS]; 2];
         match self.form {
             _ if !(1..=MOST_QUADS).contains(&quads(self.inputs)) => simd.run(self),
@@ -53,7 +56,7 @@ impl<'a> MultiplyInt8<'a> {
     }
 
     #[inline(never)]
-    fn staged_dense(&mut self, simd: Simd128, weights: &mut [HalfBlock; 2]) {
+    fn staged_dense(&mut self, simd: impl Simd<Sums = [v128; 4]>, weights: &mut [HalfBlock; 2]) {
         let (length, rows) = (quads(self.inputs), self.scales.len());
         let all_inputs: &[Quad] = must_cast_slice(self.quantized);
         let mut strip = [[InputPairs::default(); 2]; STRIP_QUADS];
@@ -84,7 +87,7 @@ impl<'a> MultiplyInt8<'a> {
     }
 
     #[inline(never)]
-    fn staged_sparse(&mut self, simd: Simd128, weights: &mut [HalfBlock; 2]) {
+    fn staged_sparse(&mut self, simd: impl Simd<Sums = [v128; 4]>, weights: &mut [HalfBlock; 2]) {
         let (length, stride) = (quads(self.inputs), Compact::places(self.inputs));
         let all_inputs: &[Quad] = must_cast_slice(self.quantized);
         for block in 0..lines(self.outputs) {
@@ -122,4 +125,10 @@ fn half_tile(inputs: &[[InputPairs; 2]], weights: &HalfBlock) -> [[v128; 2]; TIL
 #[inline(always)]
 fn add_products(sums: [v128; 2], inputs: v128, weights: WeightPairs) -> [v128; 2] {
     [0, 1].map(|index| i32x4_add(sums[index], i32x4_dot_i16x8(inputs, weights[index])))
+}
+
+/// A register's even bytes and its odd ones, each widened to 16 bits.
+#[inline(always)]
+pub(in crate::kernels) fn widen_bytes(bytes: v128) -> (v128, v128) {
+    (i16x8_shr(i16x8_shl(bytes, 8), 8), i16x8_shr(bytes, 8))
 }

@@ -5,9 +5,9 @@
 
 use core::ops::Range;
 
-use super::{MultiplyInt8, Panel, QuantizedLine};
+use super::product::{MultiplyInt8, Panel, QuantizedLine};
+use crate::kernels::rows::{Exit, lines};
 use crate::kernels::simd::{LANES, Line, Simd, Task};
-use crate::kernels::{Exit, lines};
 
 /// The lines of inputs that one step takes from each row.
 pub(crate) const STEP_LINES: usize = 4;

@@ -11,6 +11,7 @@ use std::{format, vec};
 use fastrand::Rng;
 
 use super::*;
+use crate::numbers::Half;
 
 const COLUMNS: [usize; 7] = [1, 5, 16, 17, 64, 70, 181];
 

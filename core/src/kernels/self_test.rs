@@ -1,11 +1,15 @@
 //! Plain `f64` oracles that need no allocator, so that a board faces the same test as the host.
 
-use super::MultiplyInPlace;
+use super::attention::Attend;
+use super::elementwise::AddHalves;
+use super::in_place::MultiplyInPlace;
+use super::int8::Quantize;
+use super::int8::product::QuantizedLine;
+use super::kernel::Kernel;
+use super::rows::{Exit, lines};
+use super::simd::{LANES, Line};
 use crate::Error;
 use crate::arena::Arena;
-use crate::kernels::{
-    AddHalves, Attend, Exit, Kernel, LANES, Line, Quantize, QuantizedLine, lines,
-};
 use crate::numbers::Half;
 use crate::numbers::Int8Rows;
 
