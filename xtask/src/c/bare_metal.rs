@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::ensure;
-use tagtone_core::Blob;
 
 use super::tools::{STRICT, aspects_and_opinions, build, compiler, configure, expect};
 use crate::firmware::{image, qemu};
@@ -59,9 +58,7 @@ const DERIVED: [(&str, &str); 7] = [
 
 pub fn check(folder: &Path, tagtone: &Path) -> anyhow::Result<()> {
     check_derived_targets()?;
-    let model = image::pack(&Blob::parse(&fs::read(
-        root().join("models/nano.tagtone"),
-    )?)?)?;
+    let model = image::pack(&fs::read(root().join("models/nano.tagtone"))?)?;
     let expected = aspects_and_opinions(&model, REVIEW)?;
     for chip in &CHIPS {
         let folder = folder.join(chip.name);

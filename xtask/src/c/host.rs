@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, ensure};
-use tagtone_core::Blob;
 
 use super::tools::{STRICT, aspects, aspects_and_opinions, build, compiler, configure, expect};
 use crate::answers::SAMPLE;
@@ -26,7 +25,7 @@ const STORED: [&str; 3] = [
 pub fn check(folder: &Path, model: &Path, tagtone: &Path) -> anyhow::Result<()> {
     let bytes = fs::read(model).with_context(|| format!("cannot read {}", model.display()))?;
     let packed = folder.join("int8.tagtone");
-    fs::write(&packed, image::pack(&Blob::parse(&bytes)?)?)?;
+    fs::write(&packed, image::pack(&bytes)?)?;
 
     let library = Installed::new(folder)?;
     let examples = library.build_examples()?;

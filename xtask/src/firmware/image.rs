@@ -34,11 +34,8 @@ impl Image {
         let cannot_load = || format!("cannot load {}", model.display());
         let given = fs::read(model).with_context(cannot_load)?;
         // The application gives no themes.
-        let packed = pack(
-            &Blob::parse(&given)
-                .with_context(cannot_load)?
-                .without_themes(),
-        )?;
+        let blob = Blob::parse(&given).with_context(cannot_load)?;
+        let packed = pack_blob(&blob.without_themes())?;
         let network = Network::in_place(Blob::parse(&packed)?, Kernel::PORTABLE);
         // A 32-bit board needs a little less than this machine.
         let scratch = Analyzer::scratch_size(&network, Options::default().low_memory(true))
@@ -85,7 +82,11 @@ impl fmt::Display for Image {
 }
 
 /// A model as an int8 blob.
-pub fn pack(blob: &Blob<'_>) -> anyhow::Result<Vec<u8>> {
+pub fn pack(model: &[u8]) -> anyhow::Result<Vec<u8>> {
+    pack_blob(&Blob::parse(model)?)
+}
+
+fn pack_blob(blob: &Blob<'_>) -> anyhow::Result<Vec<u8>> {
     let mut packed = vec![0; blob.packed_size()];
     blob.pack(&mut packed)?;
     Ok(packed)
