@@ -37,9 +37,11 @@ impl Image {
         let blob = Blob::parse(&given).with_context(cannot_load)?;
         let packed = pack_blob(&blob.without_themes())?;
         let network = Network::in_place(Blob::parse(&packed)?, Kernel::PORTABLE);
-        // A 32-bit board needs a little less than this machine.
-        let scratch = Analyzer::scratch_size(&network, Options::default().low_memory(true))
-            .max(Kernel::SELF_TEST_SIZE);
+        // Each piece of a window has two offsets, which are shorter on a 32-bit board.
+        let shorter = 2 * (size_of::<usize>() - size_of::<u32>());
+        let saved = network.blob().dimensions().window / 8 * 8 * shorter;
+        let here = Analyzer::scratch_size(&network, Options::default().low_memory(true));
+        let scratch = (here - saved).max(Kernel::SELF_TEST_SIZE);
         board.check_fit(packed.len(), scratch)?;
 
         let folder = root().join("target/firmware");
