@@ -15,7 +15,7 @@ macro_rules! blob {
     }};
 }
 
-/// The default, for computers.
+/// For computers.
 pub static SMALL: &[u8] = blob!(include_bytes!("../small.tagtone"));
 
 /// For microcontrollers.
@@ -26,6 +26,9 @@ pub static MULTI: &[u8] = blob!(tagtone_model_multi::BYTES);
 
 /// The languages of [`MULTI`], for a program that would know them without reading it.
 pub const MULTI_LANGUAGES: &[&str] = &["en", "es", "fr", "de", "it", "pt"];
+
+/// The name of the model that reads English unless the user names another.
+pub const DEFAULT: &str = "small";
 
 /// Every model and its name.
 pub static ALL: &[(&str, &[u8])] = &[("small", SMALL), ("nano", NANO), ("multi", MULTI)];

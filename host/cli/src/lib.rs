@@ -11,14 +11,11 @@
 //! # Ok::<(), tagtone::Error>(())
 //! ```
 //!
-//! [`answer`](tagtone_engine::Model::answer) also gives each [`Opinion`]: its words, its topic and
+//! [`answer`](Model::answer) also gives each [`Opinion`]: its words, its topic and
 //! what it is about.
 //!
 //! This crate is `tagtone-engine` with the built-in models. `tagtone-core` does the work, and needs
 //! neither `std` nor a heap. Every offset counts bytes.
-
-mod error;
-mod model;
 
 #[cfg(feature = "command")]
 #[doc(hidden)]
@@ -30,13 +27,6 @@ mod options;
 #[cfg(feature = "command")]
 mod output;
 #[cfg(feature = "command")]
-mod pipeline;
-#[cfg(feature = "command")]
 mod printing;
 
-pub use error::Error;
-pub use model::{Model, router};
-pub use tagtone_engine::{
-    Answer, Aspect, AttendedWord, Blob, ExplainedAspect, Input, Inspection, Kernel, Opinion,
-    Polarity, Precision, Router, Settings, TaggedWord, Target, language, markup, offsets,
-};
+pub use tagtone_engine::*;

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use tagtone_engine::{Router, markup};
-use tagtone_exports::{Options, Record};
+use tagtone_engine::Analysis;
+use tagtone_engine::language::Language;
+use tagtone_exports::{Options, Reader, Record};
 use tagtone_report::{Languages, Row};
 
+use crate::options::{Input, STANDARD_INPUT, Threads};
 use crate::output::Destination;
-use crate::pipeline::Pipeline;
 
 const CANNOT_WRITE: &str = "cannot write the answers";
 
@@ -19,54 +20,68 @@ pub struct Printing {
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
 
+    /// Leave <br>, &amp; and the like in the text that is printed. They are still never aspects.
+    #[arg(long)]
+    pub keep_markup: bool,
+
     #[command(flatten)]
-    pub pipeline: Pipeline,
+    threads: Threads,
+
+    #[command(flatten)]
+    pub input: Input,
+
+    #[command(flatten)]
+    pub reading: Options,
+}
+
+/// What to write for a batch, and each review's language with whether a model reads it.
+pub struct Printed(Vec<u8>, Vec<(Language, bool)>);
+
+impl Printed {
+    pub fn new(bytes: Vec<u8>, found: &[Analysis<'_>]) -> Self {
+        Self(
+            bytes,
+            Vec::from_iter(found.iter().map(|found| (found.language, found.is_read))),
+        )
+    }
 }
 
 impl Printing {
-    /// As [`Pipeline::run`], on records without their markup, each with its own language. `heading` is asked for once `check` has
-    /// seen the first record, if there is one.
+    /// `check` sees each record in order, and its error makes a bad row. `heading` is asked for once
+    /// it has seen the first, if there is one. `answer` runs on any thread.
     pub fn run(
         self,
-        router: &Router,
-        options: Options,
         check: impl FnMut(&Record) -> anyhow::Result<()> + Send + 'static,
         heading: impl FnOnce() -> anyhow::Result<Vec<u8>>,
-        answer: impl Fn(&[Row]) -> anyhow::Result<Vec<u8>> + Sync,
+        answer: impl Fn(&[Row]) -> anyhow::Result<Printed> + Sync,
     ) -> anyhow::Result<()> {
-        let input = &self.pipeline.input;
-        let mut destination = Destination::open(self.output.as_deref(), &input.paths())?;
-        let progress = input.progress(!destination.is_terminal());
-        let (reads_files, keep_markup) = (!input.files.is_empty(), input.keep_markup);
-        let mut heading = Some(heading);
-        let mut write = |bytes: Vec<u8>| {
+        let mut destination = Destination::open(self.output.as_deref(), &self.input.paths())?;
+        let messages = self.input.messages(!destination.is_terminal());
+        let (mut heading, mut languages) = (Some(heading), Languages::default());
+        let mut write = |bytes: &[u8]| {
             let heading = heading.take().map(|heading| heading()).transpose()?;
             destination
                 .write(&heading.unwrap_or_default())
-                .and_then(|()| destination.write(&bytes))
+                .and_then(|()| destination.write(bytes))
                 .context(CANNOT_WRITE)
         };
-        let answer = |mut batch: Vec<Row>| {
-            for (record, language) in &mut batch {
-                if !keep_markup {
-                    record.text = markup::clean(&record.text).into_owned();
-                }
-                *language = router.language(&record.text, *language);
-            }
-            let languages = Vec::from_iter(batch.iter().map(|&(_, language)| language));
-            (languages, answer(&batch))
+        let work = |mut rows: Vec<Row>| {
+            tagtone_report::clean(&mut rows, self.keep_markup);
+            answer(&rows)
         };
-        let mut languages = Languages::default();
-        let take = |(found, bytes): (Vec<_>, anyhow::Result<_>)| {
-            for language in found {
-                languages.add(language, router.reads(language));
-            }
-            write(bytes?)
+        let take = |printed: anyhow::Result<Printed>| {
+            let Printed(bytes, found) = printed?;
+            (found.into_iter()).for_each(|(language, is_read)| languages.add(language, is_read));
+            write(&bytes)
         };
-        let (summary, messages) = self.pipeline.run(options, progress, check, answer, take)?;
-        write(Vec::new())?;
+        let files = self.input.open(&self.reading, &messages, check)?;
+        let (reader, threads) = (Reader::new(self.reading), self.threads.count());
+        let streamed =
+            tagtone_report::stream(reader, files, Some(STANDARD_INPUT), threads, work, take);
+        let summary = messages.after(streamed)?;
+        write(&[])?;
         destination.finish().context(CANNOT_WRITE)?;
-        messages.finish(&summary, &languages, reads_files);
+        messages.finish(&summary, &languages, !self.input.files.is_empty());
         Ok(())
     }
 }

@@ -1,8 +1,8 @@
-//! What a review says, found the way that every front end finds it.
+//! What one model finds in a review.
 
 use tagtone_core::{Aspect, Event, Input, Opinion, Options};
 
-use crate::{Model, markup};
+use crate::{MinConfidence, Model, markup};
 
 /// All that a model finds in one review.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,20 +16,13 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// Leaves out whatever has a lower confidence, once that is [`rounded`].
+    /// Leaves out whatever has a lower confidence.
     #[must_use]
-    pub fn confident(mut self, least: f32) -> Self {
-        self.aspects
-            .retain(|aspect| rounded(aspect.confidence) >= least);
-        self.opinions
-            .retain(|opinion| rounded(opinion.confidence) >= least);
+    pub fn confident(mut self, least: MinConfidence) -> Self {
+        self.aspects.retain(|found| least.admits(found.confidence));
+        self.opinions.retain(|found| least.admits(found.confidence));
         self
     }
-}
-
-/// A confidence or a weight as it is printed. More digits would be noise.
-pub fn rounded(share: f32) -> f32 {
-    (share * 1000.0).round() / 1000.0
 }
 
 impl Model {
@@ -48,11 +41,36 @@ impl Model {
     pub fn answer_batch<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> Vec<Answer> {
         let blanked: Vec<_> = texts.into_iter().map(markup::blank).collect();
         let inputs = blanked.iter().map(|text| Input::Text(text)).collect();
-        let mut answers = vec![Answer::default(); blanked.len()];
-        self.read(inputs, Options::default(), |index, event| match event {
-            Event::Aspect(aspect) => answers[index].aspects.push(aspect),
-            Event::Opinion(opinion) => answers[index].opinions.push(opinion),
-            _ => {}
+        self.find(inputs, Options::default(), |_, _| ())
+    }
+
+    /// The aspects of one review, in order, with any markup read as text.
+    pub fn analyze(&self, text: &str) -> Vec<Aspect> {
+        self.analyze_batch([text]).pop().unwrap_or_default()
+    }
+
+    /// [`Model::analyze`] for each review, a little faster.
+    pub fn analyze_batch<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> Vec<Vec<Aspect>> {
+        let inputs = texts.into_iter().map(Input::Text).collect();
+        let answers = self.find(inputs, Options::default(), |_, _| ());
+        answers.into_iter().map(|answer| answer.aspects).collect()
+    }
+
+    /// An answer for each input. `listener` hears every event too.
+    pub(crate) fn find(
+        &self,
+        inputs: Vec<Input<'_>>,
+        options: Options,
+        mut listener: impl FnMut(usize, Event<'_>),
+    ) -> Vec<Answer> {
+        let mut answers = vec![Answer::default(); inputs.len()];
+        self.read(inputs, options, |index, event| {
+            match event {
+                Event::Aspect(aspect) => answers[index].aspects.push(aspect),
+                Event::Opinion(opinion) => answers[index].opinions.push(opinion),
+                _ => {}
+            }
+            listener(index, event);
         });
         answers
     }

@@ -1,11 +1,17 @@
-//! Why a model could not be loaded.
+//! Why a model could not be loaded, or cannot do what was asked.
 
-/// Why a model could not be loaded.
+use tagtone_core::Kernel;
+
+/// Why a model could not be loaded, or cannot do what was asked.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// It is neither one of the named models nor a file.
-    #[error("there is no such model or file")]
+    /// It is neither a built-in model nor a file.
+    #[cfg(feature = "built-in")]
+    #[error(
+        "there is no such file, and the built-in models are: {}",
+        crate::built_in_names()
+    )]
     NotFound,
     /// Its file could not be read.
     #[error(transparent)]
@@ -16,4 +22,17 @@ pub enum Error {
     /// The language of this name was asked for.
     #[error("no built-in model reads {0}")]
     Language(&'static str),
+    /// The kernel of this name was.
+    #[error("this CPU cannot run the {0} kernel; it can run {kernels}", kernels = available_kernels())]
+    Kernel(String),
+    /// The precision of this name was.
+    #[error("precision must be int8 or f16, not {0:?}")]
+    Precision(String),
+    /// This was given as a confidence.
+    #[error("{0} is not a number from 0 to 1, such as 0.8")]
+    Confidence(String),
+}
+
+fn available_kernels() -> String {
+    Vec::from_iter(Kernel::available().map(Kernel::name)).join(", ")
 }

@@ -74,11 +74,10 @@ impl Model {
         let blanked = Vec::from_iter(texts.into_iter().map(markup::blank));
         let inputs = blanked.iter().map(|text| Input::Text(text)).collect();
         let mut words = vec![Vec::new(); blanked.len()];
-        let mut answers = vec![Answer::default(); blanked.len()];
-        self.read(inputs, Options::default(), |index, event| match event {
-            Event::Word(word) => words[index].push((word.range(), votes(word.probabilities()))),
-            Event::Opinion(opinion) => answers[index].opinions.push(opinion),
-            _ => {}
+        let mut answers = self.find(inputs, Options::default(), |index, event| {
+            if let Event::Word(word) = event {
+                words[index].push((word.range(), votes(word.probabilities())));
+            }
         });
         for (index, (answer, words)) in answers.iter_mut().zip(words).enumerate() {
             let mut spans = spans(index, &words);

@@ -1,5 +1,5 @@
 //! A model that owns its memory, and all that every front end does around one: loading, markup,
-//! threads, offsets and languages. It links no weights, which the `tagtone` crate adds.
+//! threads, offsets and languages. It links no weights without the feature `built-in`.
 //!
 //! ```
 //! use tagtone_engine::{Model, Settings};
@@ -11,27 +11,36 @@
 //! # Ok::<(), tagtone_engine::Error>(())
 //! ```
 //!
+//! A front end makes one call, [`Router::analyze`], and shows each result by [`Analysis::present`].
+//!
 //! Every offset counts bytes, and [`offsets`] converts them. The feature `threads` adds the calls
 //! that use several cores.
 
+mod analysis;
 mod answer;
+#[cfg(feature = "built-in")]
+mod built_in;
+mod confidence;
 mod error;
-mod first_rows;
 mod given;
 mod inspection;
 pub mod language;
 pub mod markup;
 mod model;
 pub mod offsets;
+pub mod presented;
 mod router;
 mod supertags;
 #[cfg(feature = "threads")]
 pub mod threads;
 mod treebank_words;
 
-pub use answer::{Answer, rounded};
+pub use analysis::{Analysis, Query};
+pub use answer::Answer;
+#[cfg(feature = "built-in")]
+pub use built_in::{built_in_names, router};
+pub use confidence::{MinConfidence, rounded};
 pub use error::Error;
-pub use first_rows::{FIRST_ROWS, FirstRows, usual_language};
 pub use inspection::{AttendedWord, ExplainedAspect, Inspection, TaggedWord};
 pub use model::{Model, Precision, Settings};
 pub use router::Router;

@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 
 use self_cell::{MutBorrow, self_cell};
 use tagtone_core::blob::Layout;
-use tagtone_core::{Analyzer, Aspect, Blob, Event, Input, Kernel, Network, Options};
+use tagtone_core::{Analyzer, Blob, Event, Input, Kernel, Network, Options};
 
 use crate::Error;
 use crate::inspection::{Inspection, Inspector};
@@ -56,6 +56,21 @@ impl Default for Settings {
     }
 }
 
+impl Settings {
+    /// From the names of a precision and of a kernel, as a user gives them.
+    pub fn named(precision: &str, kernel: Option<&str>) -> Result<Self, Error> {
+        let mut settings = Self::default();
+        settings.precision = [Precision::Int8, Precision::F16]
+            .into_iter()
+            .find(|known| known.as_str() == precision)
+            .ok_or_else(|| Error::Precision(precision.into()))?;
+        if let Some(name) = kernel {
+            settings.kernel = Kernel::named(name).ok_or_else(|| Error::Kernel(name.into()))?;
+        }
+        Ok(settings)
+    }
+}
+
 struct Memory {
     blob: Cow<'static, [u8]>,
     tables: MutBorrow<Tables>,
@@ -85,20 +100,6 @@ pub struct Model {
 }
 
 impl Model {
-    /// Loads one of the `named` models by its name, or else the file at that path.
-    pub fn load_among(
-        named: &[(&str, &'static [u8])],
-        model: impl AsRef<Path>,
-        settings: Settings,
-    ) -> Result<Self, Error> {
-        let model = model.as_ref();
-        match named.iter().find(|(name, _)| model == *name) {
-            Some(&(_, bytes)) => Self::from_bytes(bytes, settings),
-            None if !model.try_exists()? => Err(Error::NotFound),
-            None => Self::open(model, settings),
-        }
-    }
-
     /// Loads a `.tagtone` file.
     pub fn open(path: impl AsRef<Path>, settings: Settings) -> Result<Self, Error> {
         let mut file = File::open(path)?;
@@ -158,23 +159,6 @@ impl Model {
     /// How it runs. An int8 blob runs in int8, whatever was asked for.
     pub fn settings(&self) -> Settings {
         self.settings
-    }
-
-    /// The aspects of one review, in order.
-    pub fn analyze(&self, text: &str) -> Vec<Aspect> {
-        self.analyze_batch([text]).pop().unwrap_or_default()
-    }
-
-    /// The aspects of each review. The answers are [`Model::analyze`]'s, and come a little faster.
-    pub fn analyze_batch<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> Vec<Vec<Aspect>> {
-        let inputs: Vec<_> = texts.into_iter().map(Input::Text).collect();
-        let mut aspects = vec![Vec::new(); inputs.len()];
-        self.read(inputs, Options::default(), |index, event| {
-            if let Event::Aspect(aspect) = event {
-                aspects[index].push(aspect);
-            }
-        });
-        aspects
     }
 
     /// For each input, every word's label and supertag, and every aspect with the reasons for it.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 /// What offsets count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Unit {
     /// Unicode characters, as Python does.
     Chars,

@@ -2,16 +2,15 @@
 
 use std::sync::OnceLock;
 
-use crate::language::{self, Language};
-use crate::{Answer, Error, Model, markup, usual_language};
+use crate::language::{self, Language, Usual};
+use crate::{Analysis, Answer, Error, Model, Query, markup};
 
-/// One model for every review, or two that share the languages between them.
+/// The model that a user chose, or the built-in ones, which share the languages between them.
 #[derive(Debug)]
 pub struct Router {
     first: Model,
     second: Option<Second>,
-    /// That of every review, if the user named one.
-    language: Option<Language>,
+    is_automatic: bool,
 }
 
 /// A model that is not loaded until a review needs it.
@@ -28,52 +27,42 @@ impl std::fmt::Debug for Second {
 }
 
 impl From<Model> for Router {
+    /// The user's choice, which reads every review as best it can.
     fn from(first: Model) -> Self {
         Self {
             first,
             second: None,
-            language: None,
+            is_automatic: false,
         }
     }
 }
 
 impl Router {
-    /// The blob `second` takes those of its `languages` that `first` does not read.
-    ///
-    /// # Panics
-    /// At the first such review, if `second` is no model.
-    pub fn between(
-        first: Model,
-        second: &'static [u8],
-        languages: &'static [&'static str],
-    ) -> Self {
-        let second = Second {
-            bytes: second,
-            languages,
-            loaded: OnceLock::new(),
-        };
+    /// For a user who chose no model. A report then leaves out the languages that it does not read.
+    pub fn automatic(first: Model) -> Self {
         Self {
-            second: Some(second),
+            is_automatic: true,
             ..first.into()
         }
     }
 
-    /// Takes every review to be in this language.
+    /// The blob `bytes` takes those of its `languages` that the first model does not read.
     ///
-    /// # Errors
-    /// If it has two models and neither reads that. One alone is taken to be the user's choice.
-    pub fn in_language(self, language: Option<Language>) -> Result<Self, Error> {
-        match language {
-            Some(language) if self.is_automatic() && !self.reads(language) => {
-                Err(Error::Language(language.name()))
-            }
-            _ => Ok(Self { language, ..self }),
-        }
+    /// # Panics
+    /// At the first such review, if it is no model.
+    #[must_use]
+    pub fn or(mut self, bytes: &'static [u8], languages: &'static [&'static str]) -> Self {
+        self.second = Some(Second {
+            bytes,
+            languages,
+            loaded: OnceLock::new(),
+        });
+        self
     }
 
-    /// Whether it chooses among models.
+    /// Whether the user chose no model.
     pub fn is_automatic(&self) -> bool {
-        self.second.is_some()
+        self.is_automatic
     }
 
     /// The model for English, and for whatever no other reads.
@@ -81,14 +70,17 @@ impl Router {
         &self.first
     }
 
-    /// A review's language, given its file's [usual one](usual_language).
-    pub fn language(&self, text: &str, usual: Language) -> Language {
-        (self.language).unwrap_or_else(|| language::identify(&markup::blank(text), usual))
+    /// Refuses a language that the user named, if they chose no model and none reads it.
+    pub fn check(&self, named: Option<Language>) -> Result<(), Error> {
+        match named.filter(|&language| self.is_automatic && !self.reads(language)) {
+            Some(language) => Err(Error::Language(language.name())),
+            None => Ok(()),
+        }
     }
 
     /// Whether any of its models reads a language. One that names none reads English.
-    pub fn reads(&self, language: Language) -> bool {
-        self.language.is_some() || self.first_reads(language) || self.second_for(language).is_some()
+    fn reads(&self, language: Language) -> bool {
+        self.first_reads(language) || self.second_for(language).is_some()
     }
 
     fn first_reads(&self, language: Language) -> bool {
@@ -115,35 +107,53 @@ impl Router {
         })
     }
 
-    /// Has `work` answer each model's share of the items, and gives the results in the items' order.
-    pub fn share<'a, T, A>(
+    /// A review's language and model, with nothing found in it yet. `usual` is
+    /// [that of its file](Usual), and `named` the one that the user gave for all.
+    pub fn route<'a>(
         &'a self,
-        items: impl IntoIterator<Item = (T, Language)>,
-        work: impl Fn(&'a Model, Vec<T>) -> Vec<A>,
-    ) -> Vec<A> {
-        let (mut shares, mut order) = ([const { (Vec::new(), Language::ENGLISH) }; 2], Vec::new());
-        for (item, language) in items {
-            let index = usize::from(self.second_for(language).is_some());
-            shares[index].0.push(item);
-            shares[index].1 = language;
-            order.push(index);
+        text: &'a str,
+        usual: Language,
+        named: Option<Language>,
+    ) -> Analysis<'a> {
+        let language = named.unwrap_or_else(|| language::identify(&markup::blank(text), usual));
+        Analysis {
+            text,
+            language,
+            is_read: named.is_some() || self.reads(language),
+            model: self.model(language),
+            answer: Answer::default(),
+            inspection: None,
         }
-        let mut results = shares.map(|(items, language)| match items.is_empty() {
-            true => Vec::new().into_iter(),
-            false => work(self.model(language), items).into_iter(),
-        });
-        (order.into_iter())
-            .filter_map(|index| results[index].next())
-            .collect()
+    }
+
+    /// What each review says, given with [its file's usual language](Usual). Every front end gets its
+    /// answers from here.
+    pub fn analyze<'a>(
+        &'a self,
+        reviews: impl IntoIterator<Item = (&'a str, Language)>,
+        query: &Query,
+    ) -> Vec<Analysis<'a>> {
+        let route = |(text, usual)| self.route(text, usual, query.language);
+        let mut analyses = Vec::from_iter(reviews.into_iter().map(route));
+        let wanted =
+            (analyses.iter_mut()).filter(|analysis| analysis.is_read || !query.skips_unread);
+        let (first, second) =
+            wanted.partition(|analysis| std::ptr::eq(analysis.model, &self.first));
+        for share in [first, second] {
+            query.answer(share);
+        }
+        analyses
     }
 
     /// Each review's language, and the answer of [that language's model](Router::model).
     pub fn answer_batch(&self, texts: &[impl AsRef<str>]) -> Vec<(Language, Answer)> {
         let texts = || texts.iter().map(AsRef::as_ref);
-        let usual = usual_language(texts());
-        let languages = Vec::from_iter(texts().map(|text| self.language(text, usual)));
-        let routed = texts().zip(languages.iter().copied());
-        let answers = self.share(routed, |model, texts| model.answer_batch(texts));
-        languages.into_iter().zip(answers).collect()
+        let usual = Usual::of(texts());
+        let analyses = self.analyze(texts().map(|text| (text, usual)), &Query::default());
+        Vec::from_iter(
+            analyses
+                .into_iter()
+                .map(|found| (found.language, found.answer)),
+        )
     }
 }

@@ -17,11 +17,11 @@ const SHARE_BYTES: usize = 4096;
 /// text. `watch` runs on the caller's thread between batches, and its error ends the work.
 ///
 /// With no number of `threads` there is one for each core.
-pub fn map<T: Sync, A: Send, E: From<io::Error>>(
+pub fn map<'i, T: Sync, A: Send, E: From<io::Error>>(
     threads: Option<NonZero<usize>>,
-    items: &[T],
+    items: &'i [T],
     bytes: impl Fn(&T) -> usize,
-    work: impl Fn(&[T]) -> Vec<A> + Sync,
+    work: impl Fn(&'i [T]) -> Vec<A> + Sync,
     mut watch: impl FnMut() -> Result<(), E>,
 ) -> Result<Vec<A>, E> {
     let mut filled = 0;
@@ -165,18 +165,6 @@ pub struct Feed<T>(Arc<Tray<T>>);
 pub struct Stopped;
 
 impl<T> Feed<T> {
-    /// [`Feed::push`] for each item.
-    pub fn push_all(
-        &mut self,
-        mut items: impl Iterator<Item = T>,
-        bytes: fn(&T) -> usize,
-    ) -> Result<(), Stopped> {
-        items.try_for_each(|item| {
-            let bytes = bytes(&item);
-            self.push(item, bytes)
-        })
-    }
-
     /// Adds an item that holds this many bytes of text, once there is room.
     pub fn push(&mut self, item: T, bytes: usize) -> Result<(), Stopped> {
         let mut contents = self.0.wait_while(|contents| {

@@ -5,15 +5,17 @@ use std::sync::Arc;
 use anyhow::Context;
 use serde_json::Value;
 
-use crate::columns::{Column, Selection};
+use crate::columns::{Column, Selection, roles};
 use crate::dates::{Cell, Evidence};
 use crate::error::Place;
 use crate::ratings::Rating;
-use crate::wording::shortened;
+use crate::wording::{counted, shortened};
 use crate::{Error, Note, NoteKind, Options, Record, Sink, Summary};
 
 /// Later skipped rows are only counted.
 const NAMED_SKIPS: u64 = 20;
+
+const EXAMPLE_LETTERS: usize = 120;
 
 /// What a format's reader makes of one record.
 #[derive(Default)]
@@ -34,11 +36,48 @@ impl Entry {
     }
 }
 
+/// The cells that could not be read in a column that the user did not name.
+#[derive(Debug, Default)]
+pub struct BadCells {
+    count: u64,
+    first: Option<String>,
+}
+
+impl BadCells {
+    /// What a cell holds. A bad one counts as `empty`, unless its column is `named`.
+    fn or<T>(
+        &mut self,
+        read: Result<T, Error>,
+        empty: T,
+        named: &Option<String>,
+        place: impl Fn() -> String,
+    ) -> Result<T, Error> {
+        match read {
+            Err(error) if named.is_none() => {
+                self.count += 1;
+                self.first
+                    .get_or_insert_with(|| format!("{}: {error}", place()));
+                Ok(empty)
+            }
+            read => read,
+        }
+    }
+
+    pub fn warning(&self, state: &str) -> Option<String> {
+        let (first, reviews) = (self.first.as_ref()?, counted(self.count, "review"));
+        Some(format!(
+            "{first}; {reviews} with such a cell counted as {state}"
+        ))
+    }
+}
+
 /// Takes one file's entries.
 pub struct Intake<'a> {
     pub options: &'a Options,
     pub summary: &'a mut Summary,
     pub dates: &'a mut Evidence,
+    /// Among the dates, and among the ratings.
+    pub passed_over: &'a mut [BadCells; 2],
     pub sink: &'a mut dyn Sink,
     pub name: Arc<str>,
     pub rows: usize,
@@ -69,9 +108,20 @@ impl Intake<'_> {
         usual: Option<usize>,
         describe: impl FnOnce(&[usize]) -> Option<String>,
     ) -> anyhow::Result<Selection> {
-        self.lay_out(columns, &[]);
-        let chosen = Selection::new(columns, usual, self.options)?;
-        self.lay_out(columns, &chosen.review);
+        let layout = self.summary.files.last_mut().expect("the file was listed");
+        let example = |column: &Column| {
+            shortened(
+                column.cells.first().map_or("", |cell| cell),
+                EXAMPLE_LETTERS,
+            )
+        };
+        layout.columns = columns.iter().map(|column| column.name.clone()).collect();
+        layout.examples = columns.iter().map(example).collect();
+        let found = roles::found(columns, self.options);
+        [_, layout.date, layout.rating] = found;
+        let chosen = Selection::new(columns, usual, found, self.options)?;
+        layout.review.clone_from(&chosen.review);
+        [_, layout.date, layout.rating] = chosen.roles;
         if let Some(message) = describe(&chosen.review) {
             self.note(message);
         }
@@ -87,13 +137,6 @@ impl Intake<'_> {
             }
         }
         Ok(chosen)
-    }
-
-    fn lay_out(&mut self, columns: &[Column], review: &[usize]) {
-        if let Some(layout) = self.summary.files.last_mut() {
-            layout.columns = columns.iter().map(|column| column.name.clone()).collect();
-            layout.review = review.into();
-        }
     }
 
     /// Passes a record on, or deals with a bad row.
@@ -115,7 +158,10 @@ impl Intake<'_> {
         if let Some((date, cell)) = date {
             let name = &self.name;
             let describe = || format!("{:?} on line {line} of {name}", shortened(&cell, 60));
-            self.dates.weigh(date, describe)?;
+            self.dates.weigh(date, describe);
+            if self.options.date.is_some() {
+                self.dates.check()?;
+            }
             self.summary.undated += u64::from(record.date.is_none());
         }
         if let Some(rating) = record.rating {
@@ -133,9 +179,17 @@ impl Intake<'_> {
         entry: Entry,
     ) -> anyhow::Result<(Record, Option<(Cell, String)>)> {
         let [group, date, rating] = entry.roles;
-        let read =
-            |cell: String| Cell::parse(&cell, self.options.date_order).map(|date| (date, cell));
+        let (options, [bad_dates, bad_ratings]) = (self.options, &mut *self.passed_over);
+        let place = || format!("{}:{line}", self.name);
+        let read = |cell: String| {
+            let date = Cell::parse(&cell, options.date_order);
+            bad_dates
+                .or(date, Cell::Empty, &options.date, place)
+                .map(|date| (date, cell))
+        };
         let date = date.map(read).transpose()?;
+        let rating = rating.map_or(Ok(None), |cell| Rating::parse(&cell));
+        let rating = bad_ratings.or(rating, None, &options.rating, place)?;
         let record = Record {
             file: self.name.clone(),
             row: self.rows,
@@ -143,7 +197,7 @@ impl Intake<'_> {
             text: entry.text,
             group: group.or_else(|| self.options.groups_by_file().then(|| self.name.to_string())),
             date: date.as_ref().and_then(|(date, _)| date.reading()),
-            rating: rating.map_or(Ok(None), |cell| Rating::parse(&cell))?,
+            rating,
             names: entry.names,
             values: entry.values,
         };

@@ -20,7 +20,8 @@
 //! # Ok::<(), tagtone_exports::Error>(())
 //! ```
 //!
-//! [`Reader::layouts`] lists each file's columns, even after an error, for a user to choose among.
+//! [`Options::finds`] has it look for the columns of dates and ratings. [`Reader::layouts`] lists
+//! each file's columns, even after an error, for a user to choose among.
 
 mod columns;
 pub mod dates;
@@ -48,7 +49,7 @@ pub use error::Error;
 pub use lines::read_settings;
 #[doc(hidden)]
 pub use names::same_names;
-pub use options::{Delimiter, Encoding, Format, Options};
+pub use options::{Delimiter, Encoding, Finds, Format, Options};
 pub use reader::Reader;
 pub use record::{Record, Sink, SinkError, cell_text};
 pub use summary::{Layout, Note, NoteKind, Summary};

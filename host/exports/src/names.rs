@@ -34,6 +34,23 @@ const OTHER_PROSE: &[&str] = &[
 /// The same for a survey's questions, which may well ask about a product.
 const PERSONAL_DETAILS: &[&str] = &["address", "email", "name"];
 
+const DATE_WORDS: &[&str] = &["created", "date", "day", "posted", "published", "time"];
+
+/// Words in the names of dates that are not the review's.
+#[rustfmt::skip]
+const OTHER_DATES: &[&str] = &["birth", "crawl", "joined", "replied", "reply", "scrape", "since"];
+
+/// Names that mean the review's own rating.
+#[rustfmt::skip]
+const RATING_NAMES: &[&str] = &[
+    "overall", "overallrating", "overallscore", "rating", "reviewerscore", "reviewrating", "reviewscore", "reviewsrating",
+    "score", "starrating", "stars",
+];
+
+/// Words in the names of numbers that only look like it.
+#[rustfmt::skip]
+const OTHER_RATINGS: &[&str] = &["average", "avg", "count", "helpful", "number", "sentiment", "start", "total"];
+
 /// How a survey's questions start, and reviews hardly ever do.
 #[rustfmt::skip]
 const QUESTION_STARTS: &[&str] = &[
@@ -91,6 +108,24 @@ pub fn is_other_prose(name: &str) -> bool {
         true => holds_any(name, PERSONAL_DETAILS),
         false => is_title(name) || holds_any(name, OTHER_PROSE),
     }
+}
+
+pub fn suggests_date(name: &str) -> bool {
+    holds_any(name, DATE_WORDS)
+}
+
+pub fn is_other_date(name: &str) -> bool {
+    holds_any(name, OTHER_DATES)
+}
+
+/// The lower, the more surely it is the review's rating.
+pub fn rating_rank(name: &str) -> Option<u8> {
+    if RATING_NAMES.contains(&&*squeezed(name)) {
+        return Some(0);
+    }
+    let is_rating =
+        holds_any(name, &["rating", "star", "score"]) && !holds_any(name, OTHER_RATINGS);
+    is_rating.then(|| if holds_any(name, &["overall"]) { 1 } else { 2 })
 }
 
 pub fn is_survey_question(cell: &str) -> bool {

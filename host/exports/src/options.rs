@@ -3,48 +3,95 @@
 use std::path::Path;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Error;
 use crate::dates::Order;
 use crate::names::same_name;
 
-/// What to read, and how. By default everything is found. A column is given by its name, or by its
-/// number from 1. Messages call each option by the command's name for it.
-#[derive(Clone, Debug, Default)]
+/// What to read, and how. By default the reviews are found. A column is given by its name, or by
+/// its number from 1. Messages call each option by the command's name for it.
+///
+/// The fields up to `skip_errors` are options of every front end, and their comments are its help.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None))]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Options {
-    /// The columns or keys that make up a review.
+    /// The column or key that holds the reviews, by name or by number. Repeat it for a review in
+    /// several, such as a title and a body. By default it is found.
+    #[cfg_attr(feature = "clap", arg(long = "column", value_name = "NAME"))]
+    #[serde(alias = "column")]
     pub columns: Vec<String>,
-    /// How to read a file, whatever its name.
+    /// How to read the input, whatever its name.
+    #[cfg_attr(
+        feature = "clap",
+        arg(long = "input-format", id = "input_format", value_name = "FORMAT")
+    )]
+    #[serde(rename = "input_format")]
     pub format: Option<Format>,
-    /// The encoding of text with no byte-order mark, if it is not UTF-8.
+    /// The encoding of text with no byte-order mark, such as windows-1252, if it is not UTF-8.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     pub encoding: Option<Encoding>,
-    /// What separates a table's cells.
+    /// What separates a table's cells: one character, or "tab". By default it is found.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "CHARACTER"))]
     pub delimiter: Option<Delimiter>,
-    /// Whether a table's quotation marks are plain text.
+    /// Read a table's quotation marks as plain text.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub no_quotes: bool,
-    /// The line that holds a table's header.
+    /// The line that holds a table's header. By default it is found.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub header_line: Option<usize>,
-    /// Whether a table's first row is a review.
+    /// Read a table's first row as a review.
+    #[cfg_attr(feature = "clap", arg(long, conflicts_with = "header_line"))]
     pub no_header: bool,
-    /// The worksheet to read.
+    /// The worksheet to read, if not the first with a column of reviews.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     pub sheet: Option<String>,
-    /// The list to read in wrapped JSON, by its keys, such as `data.reviews`.
+    /// The list to read in wrapped JSON, by its keys, such as data.reviews. By default it is found.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "KEYS"))]
     pub list: Option<String>,
-    /// Whether to go on past bad rows, and count them.
+    /// Go on past bad rows, and count them.
+    #[cfg_attr(feature = "clap", arg(long))]
     pub skip_errors: bool,
     /// The column that gives each record its `group`. Where no column is called so, `file` gives
     /// the file's name.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub group: Option<String>,
     /// The column that gives it its `date`.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub date: Option<String>,
     /// How to read a date such as 01/02/24, if the column's other dates do not prove it.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub date_order: Option<Order>,
     /// The column that gives it its `rating`.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub rating: Option<String>,
+    /// Whether to look for a column of dates, and for one of ratings, if none is named. A bad cell
+    /// in one that was found makes no bad row.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub finds: Finds,
     /// The columns that give it its `values`.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub keep: Vec<String>,
     /// Whether every column but the review's does.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub keep_all: bool,
+}
+
+/// Which columns to look for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub struct Finds {
+    pub date: bool,
+    pub rating: bool,
 }
 
 impl Options {
@@ -127,14 +174,20 @@ fn is_name_of(given: &str, name: &str) -> bool {
 }
 
 /// A kind of file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Format {
     /// A review a line.
     Txt,
     /// A table, separated by commas, semicolons, tabs or bars.
+    #[cfg_attr(feature = "clap", value(alias = "tsv"))]
+    #[serde(alias = "tsv")]
     Csv,
     /// A spreadsheet's workbook: XLSX, XLS or ODS.
+    #[cfg_attr(feature = "clap", value(name = "xlsx", aliases = ["xls", "ods"]))]
+    #[serde(rename = "xlsx", alias = "xls", alias = "ods")]
     Workbook,
     /// One JSON value, or several.
     Json,
@@ -143,7 +196,8 @@ pub enum Format {
 }
 
 /// A text encoding, parsed from a name such as `windows-1252`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
 
 impl FromStr for Encoding {
@@ -168,7 +222,8 @@ impl FromStr for Encoding {
 }
 
 /// What separates cells, parsed from one ASCII character or `tab`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct Delimiter(pub(crate) u8);
 
 impl FromStr for Delimiter {
@@ -182,3 +237,25 @@ impl FromStr for Delimiter {
         }
     }
 }
+
+/// Serialises an option as the text that it is parsed from.
+macro_rules! stored_as_text {
+    ($option:ty, $text:expr) => {
+        impl From<$option> for String {
+            fn from(option: $option) -> Self {
+                $text(option.0).into()
+            }
+        }
+
+        impl TryFrom<String> for $option {
+            type Error = Error;
+
+            fn try_from(text: String) -> Result<Self, Error> {
+                text.parse()
+            }
+        }
+    };
+}
+
+stored_as_text!(Encoding, encoding_rs::Encoding::name);
+stored_as_text!(Delimiter, char::from);

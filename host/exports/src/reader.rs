@@ -1,15 +1,15 @@
 //! Reads files one after another, each by its format.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 use anyhow::{Context, bail};
 
 use crate::dates::Evidence;
 use crate::error::Place;
-use crate::intake::{Entry, Intake};
+use crate::intake::{BadCells, Entry, Intake};
 use crate::lines::{self, Lines};
 use crate::wording::counted;
-use crate::{Error, Format, Layout, Note, NoteKind, Options, Sink, Summary, json, limits, table};
+use crate::{Error, Format, Layout, Options, Sink, Summary, json, limits, table};
 
 const GZIP_MAGIC: &[u8] = b"\x1F\x8B";
 
@@ -19,6 +19,7 @@ pub struct Reader {
     options: Options,
     summary: Summary,
     dates: Evidence,
+    passed_over: [BadCells; 2],
 }
 
 impl Reader {
@@ -28,6 +29,7 @@ impl Reader {
             options,
             summary: Summary::default(),
             dates: Evidence::default(),
+            passed_over: Default::default(),
         }
     }
 
@@ -40,8 +42,27 @@ impl Reader {
         sink: &mut dyn Sink,
     ) -> Result<(), Error> {
         let format = self.options.format_of(name)?;
-        let outcome = read_file(Box::new(source), format, &mut self.intake(name, sink));
-        outcome.map_err(|error| Error::within(name, &error))
+        self.take(name, sink, |file| read_file(Box::new(source), format, file))
+    }
+
+    /// The same for a table that is already in cells, such as a DataFrame. Its first row is its header.
+    pub fn read_table(
+        &mut self,
+        name: &str,
+        rows: impl Iterator<Item = io::Result<Vec<String>>>,
+        sink: &mut dyn Sink,
+    ) -> Result<(), Error> {
+        let rows = rows
+            .zip(1..)
+            .map(|(cells, line)| Ok(table::Row::new(line, cells?)));
+        let mut options = self.options.clone();
+        (options.header_line, options.no_header) = (Some(1), false);
+        let for_files = std::mem::replace(&mut self.options, options);
+        let outcome = self.take(name, sink, |file| {
+            table::read(rows, table::Cells::Placed, file)
+        });
+        self.options = for_files;
+        outcome
     }
 
     /// Gives `sink` a record for each text, as if they came from a file of this name.
@@ -51,12 +72,11 @@ impl Reader {
         texts: impl IntoIterator<Item = &'t str>,
         sink: &mut dyn Sink,
     ) -> Result<(), Error> {
-        let intake = &mut self.intake(name, sink);
-        let outcome = refuse_columns(intake.options).and_then(|()| {
+        self.take(name, sink, |file| {
+            refuse_columns(file.options)?;
             let mut texts = texts.into_iter().zip(1..);
-            texts.try_for_each(|(text, number)| intake.accept(number, Ok(Entry::plain(text))))
-        });
-        outcome.map_err(|error| Error::within(name, &error))
+            texts.try_for_each(|(text, number)| file.accept(number, Ok(Entry::plain(text))))
+        })
     }
 
     /// The columns of each file so far, even of one in which the review's could not be told.
@@ -67,15 +87,25 @@ impl Reader {
     /// What all the files showed. Its last notes are new, and no sink has heard them.
     ///
     /// # Errors
-    /// If every row was skipped, or the order of the dates is in doubt.
-    pub fn finish(self) -> Result<Summary, Error> {
-        let mut summary = self.summary;
+    /// If every row was skipped, or the order of the dates in a named column is in doubt.
+    pub fn finish(&self) -> Result<Summary, Error> {
+        let mut summary = self.summary.clone();
         if summary.reviews == 0 && summary.skipped > 0 {
             let rows = counted(summary.skipped, "bad row");
             return Err(Error::new(format!("every row was skipped ({rows})")));
         }
-        summary.calendar = self.dates.calendar()?;
         let mut warnings = self.dates.warnings();
+        match self.dates.calendar() {
+            Ok(calendar) => summary.calendar = calendar,
+            Err(doubt) if self.options.date.is_some() => return Err(doubt),
+            Err(doubt) => {
+                summary.calendar.is_in_doubt = true;
+                summary.files.iter_mut().for_each(|file| file.date = None);
+                warnings = vec![format!("there is no trend, since {doubt}")];
+            }
+        }
+        let bad_cells = self.passed_over.iter().zip(["undated", "unrated"]);
+        warnings.extend(bad_cells.filter_map(|(cells, state)| cells.warning(state)));
         if summary.reviews > 1 && summary.empty == summary.reviews {
             warnings.push("every review is empty; --column names another column".into());
         }
@@ -85,28 +115,33 @@ impl Reader {
         {
             warnings.push(format!("the column of ratings, {column:?}, is empty"));
         }
-        summary
-            .notes
-            .extend(warnings.into_iter().map(|message| Note {
-                kind: NoteKind::Warning,
-                message,
-            }));
+        warnings
+            .into_iter()
+            .for_each(|warning| summary.warn(warning));
         Ok(summary)
     }
 
-    fn intake<'a>(&'a mut self, name: &str, sink: &'a mut dyn Sink) -> Intake<'a> {
+    fn take(
+        &mut self,
+        name: &str,
+        sink: &mut dyn Sink,
+        read: impl FnOnce(&mut Intake<'_>) -> anyhow::Result<()>,
+    ) -> Result<(), Error> {
         self.summary.files.push(Layout {
             file: name.into(),
             ..Layout::default()
         });
-        Intake {
+        let outcome = read(&mut Intake {
             options: &self.options,
             summary: &mut self.summary,
             dates: &mut self.dates,
+            passed_over: &mut self.passed_over,
             sink,
             name: name.into(),
             rows: 0,
-        }
+        });
+        let ended = sink.end_file().map_err(anyhow::Error::from_boxed);
+        (outcome.and(ended)).map_err(|error| Error::within(name, &error))
     }
 }
 

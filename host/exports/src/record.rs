@@ -68,6 +68,11 @@ pub trait Sink {
 
     /// Hears that the file was read whole before its first record, so its bytes show no progress.
     fn read_whole(&mut self) {}
+
+    /// Hears that a file has no more records, even if an error ended it.
+    fn end_file(&mut self) -> Result<(), SinkError> {
+        Ok(())
+    }
 }
 
 impl Sink for Vec<Record> {

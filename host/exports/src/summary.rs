@@ -15,7 +15,7 @@ pub struct Summary {
     pub reviews: u64,
     /// Those among them with no text.
     pub empty: u64,
-    /// Those among them with no date, if a column of dates was named.
+    /// Those among them with no date, if their file has a column of dates.
     pub undated: u64,
     /// The bad rows that were passed over.
     pub skipped: u64,
@@ -37,8 +37,43 @@ pub struct Layout {
     pub file: String,
     /// The name of each column or key, empty if it has none. Plain text has no columns.
     pub columns: Vec<String>,
+    /// The first cell of each that is not empty, or its start.
+    pub examples: Vec<String>,
     /// The indices of those that hold the review.
     pub review: Vec<usize>,
+    /// That of the dates, named or found.
+    pub date: Option<usize>,
+    /// That of the ratings.
+    pub rating: Option<usize>,
+}
+
+impl Layout {
+    /// What names a column in an option. A name finds its column in further files too, but only a
+    /// number tells namesakes apart.
+    pub fn key(&self, index: usize) -> String {
+        let name = &self.columns[index];
+        match !name.is_empty() && self.columns.iter().filter(|other| *other == name).count() == 1 {
+            true => name.clone(),
+            false => (index + 1).to_string(),
+        }
+    }
+}
+
+impl Summary {
+    /// Adds a note of what the result may lack.
+    pub fn warn(&mut self, message: String) {
+        let kind = NoteKind::Warning;
+        self.notes.push(Note { kind, message });
+    }
+
+    /// The notes that are no mere choices.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        let warnings = self
+            .notes
+            .iter()
+            .filter(|note| note.kind != NoteKind::Choice);
+        warnings.map(|note| &*note.message)
+    }
 }
 
 /// Something that the user should be told.

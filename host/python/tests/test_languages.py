@@ -18,8 +18,10 @@ DANISH = "Jeg er meget utilfreds med leveringen, og kundeservice svarede ikke pÃ
 
 def test_the_default_chooses_a_model_for_each_text() -> None:
     assert tagtone.languages(TEXTS) == ["es", "es", "en", "es"]
-    small, multi = (tagtone.Model(name).opinions_batch(TEXTS) for name in ("small", "multi"))
-    assert tagtone.opinions_batch(TEXTS) == [*multi[:2], small[2], multi[3]] != multi
+    english, multi = (tagtone.Model(name).opinions_batch(TEXTS) for name in (tagtone.Model().name, "multi"))
+    assert tagtone.opinions_batch(TEXTS) == [*multi[:2], english[2], multi[3]] != multi
+    together = zip(tagtone.languages(TEXTS), tagtone.analyze_batch(TEXTS), tagtone.opinions_batch(TEXTS), strict=True)
+    assert [(found.language, found.aspects, found.opinions) for found in tagtone.answer_batch(TEXTS)] == [*together]
     assert tagtone.polarity(TEXTS[3], "personal").polarity == "positive"
 
 

@@ -5,9 +5,11 @@ import pickle
 import shutil
 import subprocess
 import sysconfig
+from datetime import datetime
 from pathlib import Path
 
 import pandas as pd
+import polars as pl
 import pytest
 
 import tagtone
@@ -21,14 +23,25 @@ def sample() -> tagtone.Report:
     return tagtone.report(SAMPLE, by="branch", date="date", rating="rating")
 
 
-def test_a_path_a_dataframe_and_the_command_agree(sample: tagtone.Report) -> None:
+def test_a_path_and_its_dataframes_agree(sample: tagtone.Report) -> None:
     assert sample.findings[0]["polarity"] == "positive" and "pizza" in sample.findings[0]["name"]
     frame = pd.read_csv(SAMPLE, parse_dates=["date"], index_col="date").sample(frac=1, random_state=1)
     assert tagtone.report(frame, by="branch", date="date", rating="rating", threads=1).figures == sample.figures
-    options = ["--by", "branch", "--date", "date", "--rating", "rating", "--format", "json"]
-    printed = subprocess.run([COMMAND, "report", SAMPLE, *options], capture_output=True, check=True).stdout
-    assert json.loads(printed) == sample.figures
+    arrow = pl.read_csv(SAMPLE, try_parse_dates=True, schema_overrides={"branch": pl.Categorical})
+    assert tagtone.report(arrow, by="branch").figures == sample.figures
     assert {"name", "polarity", "topic", "reviews", "share", "stars", "trend"} <= set(pd.DataFrame(sample.findings))
+
+
+def test_a_frame_may_hold_lists_zones_and_carriage_returns() -> None:
+    columns = {"review": ["Great pizza.\rRude staff.", None], "tags": [["a", "b"], []], "stars": [4.5, None]}
+    times = pl.Series([datetime(2024, 1, 31, 23)] * 2).dt.replace_time_zone("America/Lima")
+    frames = (
+        pl.DataFrame({**columns, "at": times, "none": [None, None], "nested": [{"a": 1}] * 2}),
+        pd.DataFrame({**columns, "at": times.to_list(), "mixed": [1, "a"]}),
+    )
+    for frame in frames:
+        found = tagtone.report(frame).figures
+        assert (found["reviews"], found["stars"], found["periods"][0]["name"]) == (2, 4.5, "2024-01-31")
 
 
 def test_it_shows_saves_and_pickles(sample: tagtone.Report, tmp_path: Path) -> None:
@@ -56,6 +69,8 @@ def test_bad_arguments_name_their_cause() -> None:
         tagtone.report("absent.csv")
     with pytest.raises(ValueError, match="town"):
         tagtone.report(SAMPLE, by="town")
+    with pytest.raises(TypeError, match="stars"):
+        tagtone.report(SAMPLE, stars="rating")
     with pytest.raises(ValueError, match="fortnight"):
         tagtone.report(SAMPLE, date="date", period="fortnight")
 

@@ -92,6 +92,15 @@ def test_models_and_answers_pickle(tmp_path: Path) -> None:
     assert len(pickle.dumps(tagtone.Model())) < 200
 
 
+def test_pickles_of_version_0_1_open() -> None:
+    models, aspect, opinion, report = pickle.loads((TOY.parents[1] / "stored/python-0.1.pickle").read_bytes())
+    assert [model.languages(["5/5"]) for model in models] == [["en"], ["en"], ["es"]]
+    assert models[1].analyze(REVIEWS[0]) == tagtone.Model("nano", precision="f16").analyze(REVIEWS[0])
+    assert aspect == tagtone.Aspect("pizza", 6, 11, "positive", 0.9)
+    assert opinion == tagtone.Opinion("Great", 0, 5, "positive", 0.9, "food", tagtone.Target("pizza", 6, 11))
+    assert (report.findings, report.html, str(report)) == ([{"name": "great pizza"}], "page", "top")
+
+
 INTERRUPTED = """
 import _thread, signal, sys, threading, tagtone
 

@@ -1,31 +1,29 @@
-//! The slow step, from records to their opinions. Batches can take it on any thread or worker.
+//! The slow step, from records to their opinions. A batch can take it on any thread, worker or machine.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use tagtone_core::text::Rules;
 use tagtone_engine::language::Language;
-use tagtone_engine::{Answer, Model, Router, markup};
+use tagtone_engine::{Analysis, Query, Router, markup};
 use tagtone_exports::Record;
 
+use crate::Request;
 use crate::fingerprint::{Fingerprint, is_placeholder};
 use crate::review::Span;
 use crate::rows::Row;
 
-/// How to analyse the reviews.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Criteria {
-    /// Whether quotations keep their `<br>` and `&amp;`.
-    pub keep_markup: bool,
-    /// What is less confident is left out.
-    pub min_confidence: f32,
-    /// Whether a review in a language that no model reads is left out, and not read as best it can be.
-    pub leaves_out_unread: bool,
-    /// That of every review, where the router cannot be told.
-    pub language: Option<Language>,
+/// The topic of aspects that stand in for opinions, with a model that finds none.
+pub const BARE_ASPECTS: &str = "aspects";
+
+/// Some reviews, and what to find in them.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Batch {
+    rows: Vec<Row>,
+    keep_markup: bool,
+    query: Query,
 }
 
-/// A record and what the model found in it, for a [`Collector`](crate::Collector).
+/// A record and what the model found in it, for its [`Job`](crate::Job).
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Analysed {
     pub(crate) record: Record,
@@ -35,97 +33,130 @@ pub struct Analysed {
     pub(crate) is_left_out: bool,
     /// Each aspect's bytes, and its place in `Polarity::ALL`.
     pub(crate) aspects: Vec<(Span, u8)>,
-    pub(crate) opinions: Vec<Said>,
+    pub(crate) opinions: Vec<FoundOpinion>,
 }
 
-/// An opinion. A model that finds none has its aspects stand in, with no topic.
+/// An opinion before the report has numbered its phrase.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Said {
+pub(crate) struct FoundOpinion {
     pub words: Span,
     pub aspect: Option<Span>,
     pub sentence: Span,
     pub polarity: u8,
     pub confidence: f32,
-    pub topic: Option<String>,
+    pub topic: String,
 }
 
-/// Analyses one batch on the caller's thread.
-pub fn analyze(router: &Router, rows: Vec<Row>, criteria: Criteria) -> Vec<Analysed> {
-    let routed = rows.into_iter().map(|(mut record, usual)| {
-        if !criteria.keep_markup {
-            record.text = markup::clean(&record.text).into_owned();
+/// Takes the markup out of each row's text, unless the user would keep it.
+pub fn clean(rows: &mut [Row], keep_markup: bool) {
+    for (record, _) in rows.iter_mut().filter(|_| !keep_markup) {
+        record.text = markup::clean(&record.text).into_owned();
+    }
+}
+
+impl Batch {
+    pub(crate) fn new(rows: Vec<Row>, request: &Request) -> Self {
+        let query = Query {
+            language: request.language,
+            min_confidence: request.min_confidence,
+            ..Query::default()
+        };
+        Self {
+            rows,
+            keep_markup: request.keep_markup,
+            query,
         }
-        let language = (criteria.language).unwrap_or_else(|| router.language(&record.text, usual));
-        ((record, language), language)
-    });
-    let is_read = |language| criteria.language.is_some() || router.reads(language);
-    let is_left_out = |language| criteria.leaves_out_unread && !is_read(language);
-    router.share(routed, |model, rows| {
-        let texts = (rows.iter()).map(|(record, language)| {
-            if is_left_out(*language) {
-                ""
-            } else {
-                &record.text
-            }
-        });
-        let answers = model.answer_batch(texts);
-        let analysed = |((record, language), answer): (Row, Answer)| {
-            let answer = answer.confident(criteria.min_confidence);
-            let aspects = answer.aspects.iter();
+    }
+
+    /// Runs the models, on the caller's thread.
+    pub fn analyze(mut self, router: &Router) -> Vec<Analysed> {
+        clean(&mut self.rows, self.keep_markup);
+        self.query.skips_unread = router.is_automatic();
+        let reviews = self
+            .rows
+            .iter()
+            .map(|(record, usual)| (&*record.text, *usual));
+        let found = self.rows.iter().zip(router.analyze(reviews, &self.query));
+        let analysed = found.map(|((record, _), found)| {
+            let aspects = found.answer.aspects.iter();
             let aspects = aspects.map(|aspect| (Span::new(aspect.range()), aspect.polarity as u8));
             Analysed {
-                language,
-                is_read: is_read(language),
-                is_left_out: is_left_out(language),
-                ..Analysed::new(record, aspects.collect(), opinions(model, &answer))
+                language: found.language,
+                is_read: found.is_read,
+                is_left_out: !found.is_read && self.query.skips_unread,
+                ..Analysed::new(record.clone(), aspects.collect(), opinions(&found))
             }
-        };
-        rows.into_iter().zip(answers).map(analysed).collect()
-    })
+        });
+        analysed.collect()
+    }
 }
 
-fn opinions(model: &Model, answer: &Answer) -> Vec<Said> {
-    let said = |words, polarity, confidence| Said {
-        words: Span::new(words),
-        aspect: None,
-        sentence: Span::default(),
-        polarity,
-        confidence,
-        topic: None,
-    };
-    if !model.blob().has_opinions() {
-        let aspects = answer.aspects.iter();
-        return aspects
-            .map(|aspect| said(aspect.range(), aspect.polarity as u8, aspect.confidence))
-            .collect();
+fn opinions(found: &Analysis<'_>) -> Vec<FoundOpinion> {
+    let sentences = found.sentences();
+    let opinion =
+        |words: Range<usize>, aspect: Option<Range<usize>>, polarity, confidence, topic: &str| {
+            let place = sentences.partition_point(|sentence| sentence.end <= words.start);
+            let (words, aspect) = (Span::new(words), aspect.map(Span::new));
+            let sentence = sentences.get(place).cloned().map(Span::new);
+            FoundOpinion {
+                words,
+                aspect,
+                sentence: sentence.into_iter().chain(aspect).fold(words, Span::joined),
+                polarity,
+                confidence,
+                topic: topic.into(),
+            }
+        };
+    if !found.model.blob().has_opinions() {
+        let aspects = found.answer.aspects.iter();
+        return Vec::from_iter(aspects.map(|own| {
+            opinion(
+                own.range(),
+                Some(own.range()),
+                own.polarity as u8,
+                own.confidence,
+                BARE_ASPECTS,
+            )
+        }));
     }
-    let opinions = answer.opinions.iter().map(|opinion| Said {
-        aspect: opinion.aspect.map(|aspect| Span::new(aspect.range())),
-        topic: Some(model.topic(opinion).into()),
-        ..said(opinion.range(), opinion.polarity as u8, opinion.confidence)
-    });
-    opinions.collect()
+    Vec::from_iter(found.answer.opinions.iter().map(|own| {
+        let (aspect, topic) = (
+            own.aspect.map(|aspect| aspect.range()),
+            found.model.topic(own),
+        );
+        opinion(
+            own.range(),
+            aspect,
+            own.polarity as u8,
+            own.confidence,
+            topic,
+        )
+    }))
 }
 
 impl Analysed {
-    /// Gives each opinion its sentence, and drops those that a placeholder seemed to hold.
-    pub(crate) fn new(record: Record, aspects: Vec<(Span, u8)>, mut opinions: Vec<Said>) -> Self {
-        let text = &record.text;
-        let sentences = Vec::from_iter(Rules::V3.sentences(text).map(Span::new));
-        opinions.retain_mut(|opinion| {
-            let place = sentences.partition_point(|sentence| sentence.1 <= opinion.words.0);
-            let found = sentences
-                .get(place)
-                .into_iter()
-                .copied()
-                .chain(opinion.aspect);
-            opinion.sentence = found.fold(opinion.words, Span::joined);
-            // A review may be joined from several cells, each on its own line.
-            let sentence = opinion.sentence.range();
-            !(fills_line(text, &sentence) && is_placeholder(&text[sentence]))
-        });
+    /// An English review, without what its placeholders seemed to hold.
+    pub(crate) fn new(
+        record: Record,
+        mut aspects: Vec<(Span, u8)>,
+        mut opinions: Vec<FoundOpinion>,
+    ) -> Self {
+        // A review may be joined from several cells, each on its own line.
+        let (mut placeholders, mut start) = (Vec::new(), 0);
+        for line in record.text.split_inclusive(['\n', '\r']) {
+            placeholders.extend(is_placeholder(line).then(|| Span::new(start..start + line.len())));
+            start += line.len();
+        }
+        let is_real = |span: Span| {
+            let next = placeholders.partition_point(|line| line.1 <= span.0);
+            placeholders
+                .get(next)
+                .is_none_or(|line| !line.overlaps(span))
+        };
+        aspects.retain(|&(span, _)| is_real(span));
+        opinions.retain(|opinion| is_real(opinion.words));
         Self {
-            fingerprint: Fingerprint::of(text),
+            fingerprint: Fingerprint::of(&record.text),
             language: Language::ENGLISH,
             is_read: true,
             is_left_out: false,
@@ -134,14 +165,4 @@ impl Analysed {
             opinions,
         }
     }
-}
-
-fn fills_line(text: &str, part: &Range<usize>) -> bool {
-    let neighbours = [
-        text[..part.start].trim_end_matches(' ').chars().next_back(),
-        text[part.end..].trim_start_matches(' ').chars().next(),
-    ];
-    neighbours
-        .into_iter()
-        .all(|next| matches!(next, None | Some('\n' | '\r')))
 }

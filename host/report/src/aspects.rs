@@ -1,10 +1,12 @@
-//! The table of aspects: how often each thing is praised and faulted, in every row that was read.
+//! The table of aspects: how often each thing is praised and faulted, in the reviews that count.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use indexmap::IndexMap;
+
 use crate::counts::Counts;
-use crate::register::{Register, sorted};
+use crate::renumbering::sorted;
 use crate::review::Review;
 use crate::slices::Slices;
 use crate::spelling::{Merges, tidy};
@@ -28,7 +30,7 @@ struct Spelled {
 }
 
 #[derive(Default)]
-pub struct AspectRegister(Register<String, Spelled>);
+pub struct AspectRegister(IndexMap<String, Spelled>);
 
 impl AspectRegister {
     pub fn index(&mut self, term: &str, merges: &mut Merges) -> u32 {
@@ -38,14 +40,15 @@ impl AspectRegister {
             given_name: name.map(String::from),
             ..Spelled::default()
         };
-        let (index, spelled) = self.0.entry(key, new);
-        *spelled.uses.entry(spelling).or_default() += 1;
+        let entry = self.0.entry(key);
+        let index = entry.index() as u32;
+        *entry.or_insert_with(new).uses.entry(spelling).or_default() += 1;
         index
     }
 
     /// The aspects, the most mentioned first. The reviews' mentions are renumbered to match.
     pub fn count(self, reviews: &mut [Review], slices: &mut Slices) -> Vec<Aspect> {
-        let mut aspects = Vec::from_iter(self.0.items.into_iter().map(Spelled::into_aspect));
+        let mut aspects = Vec::from_iter(self.0.into_values().map(Spelled::into_aspect));
         for review in &*reviews {
             let verdicts = review
                 .mentions
@@ -65,12 +68,14 @@ impl AspectRegister {
                 }
             }
         }
-        let (aspects, places) = sorted(aspects, |aspect| {
+        let (mut aspects, places) = sorted(aspects, |aspect| {
             (Reverse(aspect.counts.mentions()), aspect.name.clone())
         });
         for mention in reviews.iter_mut().flat_map(|review| &mut review.mentions) {
             mention.of = places[mention.of as usize];
         }
+        // Only a repeat had these.
+        aspects.retain(|aspect| aspect.counts.mentions() > 0);
         aspects
     }
 }

@@ -1,53 +1,53 @@
 //! Takes the reviews as they go by, and then makes the report. Their texts wait elsewhere.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::io;
 use std::sync::Arc;
 
-use anyhow::{bail, ensure};
+use indexmap::IndexSet;
 use tagtone_exports::Summary;
 use tagtone_exports::dates::Reading;
 use tagtone_exports::ratings::Rating;
 
-use crate::analysis::Analysed;
 use crate::aspects::AspectRegister;
-use crate::copies;
-use crate::findings::{self, PhraseRegister, Tongue};
-use crate::input::Input;
-use crate::languages::Languages;
-use crate::register::Register;
-use crate::report::Report;
+use crate::findings::{self, Lookup, PhraseRegister};
+use crate::input::{Input, own_name};
+use crate::own_topics::OwnTopics;
 use crate::review::{Mention, NEGATIVE, Opinion, POSITIVE, Review, Span};
-use crate::setup::Setup;
 use crate::slices::{GroupRegister, Slices};
+use crate::spelling::Merges;
 use crate::statistics::{ratings, trends};
 use crate::subjects::Subjects;
 use crate::texts::TextWriter;
+use crate::{Analysed, Error, Languages, Report, Request, Rules, copies};
 
 /// Takes analysed reviews in any order, and makes the report.
 pub struct Collector {
-    setup: Setup,
+    merges: Merges,
+    own_topics: OwnTopics,
+    has_groups: bool,
     reviews: Vec<Review>,
     /// For each review, the cells that only their whole column can explain.
     cells: Vec<(Option<Reading>, Option<Rating>)>,
     texts: TextWriter,
-    files: Register<Arc<str>, ()>,
+    files: IndexSet<Arc<str>>,
     groups: GroupRegister,
     aspects: AspectRegister,
     phrases: PhraseRegister,
-    languages: Languages,
+    pub languages: Languages,
     left_out: u64,
 }
 
 impl Collector {
-    /// One that has seen no review yet.
-    pub fn new(setup: Setup) -> anyhow::Result<Self> {
+    pub fn new(request: &Request) -> Result<Self, Error> {
         Ok(Self {
-            setup,
+            merges: Rules::read(&request.merge, "merge", Merges::read)?,
+            own_topics: Rules::read(&request.topics, "topics", OwnTopics::read)?,
+            has_groups: request.by.is_some(),
             reviews: Vec::new(),
             cells: Vec::new(),
             texts: TextWriter::new()?,
-            files: Register::default(),
+            files: IndexSet::new(),
             groups: GroupRegister::default(),
             aspects: AspectRegister::default(),
             phrases: PhraseRegister::default(),
@@ -56,52 +56,48 @@ impl Collector {
         })
     }
 
-    /// Takes one more review.
-    pub fn add(&mut self, analysed: Analysed) -> anyhow::Result<()> {
-        let Analysed {
-            record,
-            fingerprint,
-            language,
-            is_read,
-            is_left_out,
-            aspects,
-            opinions,
-        } = analysed;
-        self.languages.add(language, is_read);
-        if is_left_out {
+    pub fn add(&mut self, reviews: Vec<Analysed>) -> io::Result<()> {
+        reviews
+            .into_iter()
+            .try_for_each(|review| self.add_one(review))
+    }
+
+    fn add_one(&mut self, found: Analysed) -> io::Result<()> {
+        let (record, language) = (found.record, found.language);
+        self.languages.add(language, found.is_read);
+        if found.is_left_out {
             self.left_out += 1;
             return Ok(());
         }
         // With `by`, a record has no group only if its groups are the languages.
-        let by_language = || self.setup.by.as_ref().map(|_| language.name().into());
-        let group = record.group.or_else(by_language);
-        let (text, merges) = (&record.text, &mut self.setup.merges);
+        let group = (record.group).or_else(|| self.has_groups.then(|| language.name().into()));
+        let (text, merges) = (&record.text, &mut self.merges);
         let mention = |(span, polarity): (Span, u8)| Mention {
             span,
             of: self.aspects.index(&text[span.range()], merges),
             polarity,
         };
-        let mentions = aspects.into_iter().map(mention).collect();
-        let least = findings::least_confidences(&opinions);
-        let opinions = opinions.into_iter().map(|said| Opinion {
-            words: said.words,
-            aspect: said.aspect,
-            sentence: said.sentence,
-            confidence: said.confidence,
-            phrase: self.phrases.index(
-                text,
-                Tongue::of(language),
-                said.confidence >= least[usize::from(said.polarity)],
-                said,
-                merges,
-            ),
+        let mentions = found.aspects.into_iter().map(mention).collect();
+        let (least, lookup) = (
+            findings::least_confidences(&found.opinions),
+            Lookup::of(language),
+        );
+        let opinions = found.opinions.into_iter().map(|opinion| {
+            let is_sure = opinion.confidence >= least[usize::from(opinion.polarity)];
+            Opinion {
+                words: opinion.words,
+                aspect: opinion.aspect,
+                sentence: opinion.sentence,
+                confidence: opinion.confidence,
+                phrase: self.phrases.index(text, lookup, is_sure, opinion, merges),
+            }
         });
         self.reviews.push(Review {
             opinions: opinions.collect(),
             mentions,
             text: self.texts.push(text.trim_end())?,
-            fingerprint,
-            file: self.files.entry(record.file, || ()).0,
+            fingerprint: found.fingerprint,
+            file: self.files.insert_full(record.file).0 as u32,
             row: record.row,
             group: group.map(|cell| self.groups.index(&cell)),
             ..Review::default()
@@ -111,37 +107,35 @@ impl Collector {
     }
 
     /// The report, given what reading the records found.
-    pub fn finish(self, summary: &Summary) -> anyhow::Result<Report> {
-        let Self {
-            setup, mut reviews, ..
-        } = self;
-        if let Some(listed) = self.languages.listed(false).filter(|_| reviews.is_empty()) {
-            bail!(
-                "no model reads the language of these reviews ({listed}); if that is misjudged, name their language"
-            );
+    pub fn finish(self, request: Request, mut summary: Summary) -> Result<Report, Error> {
+        let mut reviews = self.reviews;
+        if reviews.is_empty() {
+            return Err(self
+                .languages
+                .listed(false)
+                .map_or(Error::NoReviews, Error::Unread));
         }
-        ensure!(!reviews.is_empty(), "there are no reviews to report on");
         for (review, (date, rating)) in reviews.iter_mut().zip(self.cells) {
             review.day = date.and_then(|date| summary.calendar.day(date));
             review.stars = rating.map(|rating| summary.scale.stars(rating));
         }
         let mut slices = Slices::new(
             self.groups,
-            setup.period,
+            request.period,
             summary.calendar.grain,
             &mut reviews,
         );
-        let files = short_names(&self.files.into_keys(), &mut slices);
-        let aspects = self.aspects.count(&mut reviews, &mut slices);
+        let files = short_names(&self.files, &mut slices);
         let repeats = copies::count_once(&mut reviews);
         slices.count(&reviews);
+        let aspects = self.aspects.count(&mut reviews, &mut slices);
 
         let texts = self.texts.finish()?;
         let mut phrases = self.phrases.finish(&mut reviews);
-        let mut findings = findings::find(&reviews, &mut phrases, &texts, &setup.merges)?;
-        let mut warnings = Vec::from_iter(setup.merges.warnings());
-        warnings.extend(setup.topics.mark(&mut reviews, &phrases, &texts)?);
-        let own_topics = setup.topics.names();
+        let mut findings = findings::find(&reviews, &mut phrases, &texts, &self.merges)?;
+        let idle_topics = self.own_topics.mark(&mut reviews, &phrases, &texts)?;
+        (self.merges.warnings().chain(idle_topics)).for_each(|warning| summary.warn(warning));
+        let own_topics = self.own_topics.names;
         let mut subjects = Subjects::count(
             &reviews,
             &phrases,
@@ -160,15 +154,14 @@ impl Collector {
         test_trends(&reviews, &mut subjects);
 
         let input = Input::new(
+            request,
             summary,
-            &setup,
             &reviews,
             repeats,
-            (self.languages, self.left_out),
-            warnings,
+            self.languages,
+            self.left_out,
         );
         Ok(Report {
-            title: setup.title,
             input,
             files,
             reviews,
@@ -197,13 +190,8 @@ fn test_trends(reviews: &[Review], subjects: &mut Subjects) {
 }
 
 /// Files go by their own names if those differ, as groups too, so that a page shows no folders.
-fn short_names(paths: &[Arc<str>], slices: &mut Slices) -> Vec<String> {
-    let own_name = |path: &str| {
-        Path::new(path)
-            .file_name()
-            .map_or(path.into(), |name| name.display().to_string())
-    };
-    let names = Vec::from_iter(paths.iter().map(|path| own_name(path)));
+fn short_names(paths: &IndexSet<Arc<str>>, slices: &mut Slices) -> Vec<String> {
+    let names = Vec::from_iter(paths.iter().map(|path| own_name(path).to_string()));
     if HashSet::<&String>::from_iter(&names).len() < names.len() {
         return paths.iter().map(|path| path.to_string()).collect();
     }

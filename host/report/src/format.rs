@@ -1,16 +1,17 @@
 //! The forms in which a report is written.
 
-use crate::report::Report;
-use crate::{page, tables};
+use crate::{Error, Report, page, tables};
 
 /// How a report is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Format {
     /// A page that works offline.
     Html,
     /// A row for each aspect.
     Csv,
     /// A row for each finding.
+    #[cfg_attr(feature = "clap", value(skip))]
     FindingsCsv,
     /// The findings, the topics and the aspects as one object.
     Json,
@@ -18,12 +19,14 @@ pub enum Format {
 
 impl Format {
     /// The report in this format.
-    pub fn write(self, report: &Report) -> anyhow::Result<Vec<u8>> {
+    pub fn write(self, report: &Report) -> Result<String, Error> {
+        let mut out = Vec::new();
         match self {
-            Self::Html => page::html(report),
-            Self::Csv => tables::aspects::csv(report),
-            Self::FindingsCsv => tables::findings::csv(report),
-            Self::Json => tables::json(report),
+            Self::Html => return Ok(page::html(report)?),
+            Self::Csv => tables::aspects::csv(report, &mut out)?,
+            Self::FindingsCsv => tables::findings::csv(report, &mut out)?,
+            Self::Json => tables::json(report, &mut out)?,
         }
+        Ok(String::from_utf8(out).expect("only text was written"))
     }
 }

@@ -1,23 +1,25 @@
 //! What the report owes its reader about the reviews behind it.
 
-use std::collections::BTreeSet;
+use std::path::Path;
 
 use chrono::NaiveDate;
+use indexmap::IndexSet;
 use tagtone_exports::wording::{counted, grouped, shortened};
-use tagtone_exports::{NoteKind, Summary};
+use tagtone_exports::{Layout, NoteKind, Summary};
 
 use crate::copies::Repeats;
-use crate::languages::Languages;
 use crate::review::Review;
-use crate::setup::Setup;
 use crate::statistics::Mean;
+use crate::{Languages, Request};
 
 pub struct Input {
+    pub request: Request,
+    /// Its last warnings are the report's own.
+    pub summary: Summary,
     /// The rows that were read, and the reviews that are left without repeats.
     pub rows: u64,
     pub counted: u64,
     pub repeats: Repeats,
-    pub skipped: u64,
     pub languages: Languages,
     /// For their language.
     left_out: u64,
@@ -26,63 +28,68 @@ pub struct Input {
     pub empty: u64,
     undated: u64,
     pub stars: Mean,
-    pub top_of_scale: Option<f32>,
     pub days: Option<(NaiveDate, NaiveDate)>,
-    /// The names of the columns that hold the text.
+    /// The names of the columns that hold the text, the dates and the ratings.
     pub columns: Vec<String>,
-    pub by: Option<String>,
     pub date: Option<String>,
     pub rating: Option<String>,
-    /// The reader's, and the report's own.
-    reading_warnings: Vec<String>,
-    pub warnings: Vec<String>,
+}
+
+/// A file's name without its folders.
+pub fn own_name(path: &str) -> &str {
+    let name = Path::new(path).file_name();
+    name.and_then(|name| name.to_str()).unwrap_or(path)
 }
 
 impl Input {
     pub fn new(
-        summary: &Summary,
-        setup: &Setup,
+        request: Request,
+        summary: Summary,
         reviews: &[Review],
         repeats: Repeats,
-        (languages, left_out): (Languages, u64),
-        warnings: Vec<String>,
+        languages: Languages,
+        left_out: u64,
     ) -> Self {
         let count = |is_so: fn(&&Review) -> bool| reviews.iter().filter(is_so).count() as u64;
         let days = || reviews.iter().filter_map(|review| review.day);
         let mut stars = Mean::default();
         stars.extend(reviews.iter().filter_map(|review| review.stars));
-        let mut seen = BTreeSet::new();
-        let columns = summary.files.iter().flat_map(|file| {
-            file.review
-                .iter()
-                .map(|&index| match &*file.columns[index] {
-                    "" => (index + 1).to_string(),
-                    name => name.into(),
-                })
-        });
-        let reading_warnings = summary
-            .notes
-            .iter()
-            .filter(|note| note.kind == NoteKind::Warning);
+        let files = || summary.files.iter();
+        let columns = files().flat_map(|file| file.review.iter().map(|&index| file.key(index)));
+        let found = |role: fn(&Layout) -> Option<usize>| {
+            files().find_map(|file| Some(file.key(role(file)?)))
+        };
         Self {
             rows: reviews.len() as u64 + repeats.copies + repeats.placeholders + left_out,
             counted: reviews.len() as u64,
             repeats,
-            skipped: summary.skipped,
             languages,
             left_out,
             no_opinion: count(|review| review.opinions.is_empty()),
             empty: count(|review| review.text.len == 0),
             undated: count(|review| review.day.is_none()),
             stars,
-            top_of_scale: summary.scale.top(),
             days: days().min().zip(days().max()),
-            columns: columns.filter(|name| seen.insert(name.clone())).collect(),
-            by: setup.by.clone(),
-            date: setup.date.clone(),
-            rating: setup.rating.clone(),
-            reading_warnings: reading_warnings.map(|note| note.message.clone()).collect(),
-            warnings,
+            columns: Vec::from_iter(IndexSet::<String>::from_iter(columns)),
+            date: request.date.clone().or_else(|| found(|file| file.date)),
+            rating: request.rating.clone().or_else(|| found(|file| file.rating)),
+            request,
+            summary,
+        }
+    }
+
+    /// The user's, or else the files' names. What has no extension, such as a pipe, is no file.
+    pub fn title(&self) -> String {
+        let names = self
+            .summary
+            .files
+            .iter()
+            .map(|layout| own_name(&layout.file));
+        match (&self.request.title, &*Vec::from_iter(names)) {
+            (Some(title), _) => title.clone(),
+            (None, &[only]) if only.contains('.') => only.into(),
+            (None, [] | [_]) => "Reviews".into(),
+            (None, [first, others @ ..]) => format!("{first} and {} more", others.len()),
         }
     }
 
@@ -92,7 +99,7 @@ impl Input {
         let stars = self
             .stars
             .get()
-            .zip(self.top_of_scale)
+            .zip(self.summary.scale.top())
             .map(|(stars, top)| format!("{stars:.1} stars of {top}"));
         Vec::from_iter(
             [Some(counted(self.counted, "review")), days, stars]
@@ -148,7 +155,7 @@ impl Input {
                 self.rating.is_some(),
                 "had no rating, and no part in the stars",
             ),
-            (self.skipped, "bad row", true, "could not be read"),
+            (self.summary.skipped, "bad row", true, "could not be read"),
         ] {
             if count > 0 && is_told {
                 notes.push(format!("{} {rest}.", counted(count, thing)));
@@ -171,9 +178,14 @@ impl Input {
         })
     }
 
-    /// The reader's warnings and the report's.
-    pub fn all_warnings(&self) -> impl Iterator<Item = &String> {
-        self.reading_warnings.iter().chain(&self.warnings)
+    /// The reader's warnings and the report's. A note counts the skipped rows.
+    pub fn warnings(&self) -> Vec<&str> {
+        let warnings = self
+            .summary
+            .notes
+            .iter()
+            .filter(|note| note.kind == NoteKind::Warning);
+        warnings.map(|note| &*note.message).collect()
     }
 
     fn columns_read(&self) -> Option<String> {
@@ -181,7 +193,7 @@ impl Input {
         let text = Some(Vec::from_iter(self.columns.iter().map(quoted)).join(" and "))
             .filter(|text| !text.is_empty());
         let [by, date, rating] =
-            [&self.by, &self.date, &self.rating].map(|name| name.as_ref().map(quoted));
+            [&self.request.by, &self.date, &self.rating].map(|name| name.as_ref().map(quoted));
         let roles = [
             ("text", text),
             ("groups", by),

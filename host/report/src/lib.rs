@@ -1,47 +1,47 @@
-//! From every review's opinions to a ranked answer. It opens no file of the user's and prints nothing.
+//! The job under every front end: from a [`Request`] and some files to a ranked answer. It prints nothing.
 //!
 //! ```
 //! use tagtone_engine::{Model, Settings};
-//! use tagtone_exports::{Options, Reader};
-//! use tagtone_report::{Collector, Criteria, Format, Rows, Setup, analyze};
+//! use tagtone_report::{Format, Job, Request};
 //!
 //! let router = Model::open("../../models/small.tagtone", Settings::default())?.into();
-//! let (mut reader, mut records) = (Reader::new(Options::default()), Vec::new());
-//! reader.read("reviews.csv", "review\nThe pizza is great.".as_bytes(), &mut records)?;
-//!
-//! let mut collector = Collector::new(Setup::default())?;
-//! for analysed in analyze(&router, Rows::all(records), Criteria::default()) {
-//!     collector.add(analysed)?;
+//! let mut job = Job::new(Request::default())?;
+//! job.read("reviews.csv", "review\nThe pizza is great.".as_bytes())?;
+//! while let Some(batch) = job.next_batch() {
+//!     job.collect(batch.analyze(&router))?;
 //! }
-//! let report = collector.finish(&reader.finish()?)?;
-//! assert!(String::from_utf8(Format::Csv.write(&report)?)?.contains("pizza,1,1,0"));
-//! assert!(String::from_utf8(Format::FindingsCsv.write(&report)?)?.contains("pizza"));
-//! # Ok::<(), anyhow::Error>(())
+//! assert!(Format::FindingsCsv.write(&job.finish()?)?.contains("pizza"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The feature `threads` adds `Job::run`, which streams files of any length through every core.
 
 mod analysis;
 mod aspects;
 mod collector;
 mod copies;
 mod counts;
+mod error;
 mod findings;
 mod fingerprint;
 mod format;
 mod input;
+mod job;
 mod languages;
 #[cfg(test)]
 mod made_up;
 mod own_topics;
 mod page;
-mod periods;
-mod register;
+mod renumbering;
 mod report;
+mod request;
 mod review;
 mod rows;
-mod setup;
 mod slices;
 mod spelling;
 mod statistics;
+#[cfg(feature = "threads")]
+mod stream;
 mod subjects;
 mod tables;
 mod terminal;
@@ -49,14 +49,14 @@ mod terminal;
 mod tests;
 mod texts;
 
-pub use analysis::{Analysed, Criteria, analyze};
-pub use collector::Collector;
+pub use analysis::{Analysed, Batch, clean};
+pub use error::Error;
 pub use format::Format;
+pub use job::Job;
 pub use languages::{LanguageCount, Languages};
-pub use own_topics::OwnTopics;
-pub use periods::Period;
 pub use report::Report;
-pub use rows::{Row, Rows};
-pub use setup::Setup;
-pub use spelling::Merges;
-pub use terminal::terminal;
+pub use request::{Request, Rules};
+pub use rows::Row;
+#[cfg(feature = "threads")]
+pub use stream::{Files, stream};
+pub use terminal::{TOP, terminal};

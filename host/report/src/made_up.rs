@@ -4,11 +4,10 @@ use chrono::{Days, NaiveDate};
 use tagtone_exports::ratings::Rating;
 use tagtone_exports::{Record, Summary};
 
-use crate::analysis::{Analysed, Said};
+use crate::analysis::{Analysed, FoundOpinion};
 use crate::collector::Collector;
-use crate::report::Report;
 use crate::review::Span;
-use crate::setup::Setup;
+use crate::{Report, Request};
 
 /// Each is its polarity, topic, sentence, aspect and words.
 const DELAYS: &[&str] = &[
@@ -53,14 +52,13 @@ pub fn review(sentences: &[&str]) -> Analysed {
             (!aspect.is_empty()).then(|| span(aspect)),
         );
         aspects.extend(aspect.map(|aspect| (aspect, polarity)));
-        let topic = (!topic.is_empty()).then(|| topic.into());
-        opinions.push(Said {
+        opinions.push(FoundOpinion {
             words: span(words),
             aspect,
-            sentence: Span::default(),
+            sentence: span(sentence),
             polarity,
             confidence: 0.9,
-            topic,
+            topic: topic.into(),
         });
         text += &format!("{sentence} ");
     }
@@ -108,14 +106,9 @@ pub fn made_up(count: usize, seed: u64) -> Vec<Analysed> {
     (0..count).map(one).collect()
 }
 
-pub fn report_of(reviews: Vec<Analysed>, setup: Setup) -> Report {
-    let mut collector = Collector::new(Setup {
-        rating: Some("stars".into()),
-        ..setup
-    })
-    .unwrap();
-    reviews
-        .into_iter()
-        .for_each(|review| collector.add(review).unwrap());
-    collector.finish(&Summary::default()).unwrap()
+pub fn report_of(reviews: Vec<Analysed>, mut request: Request) -> Report {
+    request.rating = Some("stars".into());
+    let mut collector = Collector::new(&request).unwrap();
+    collector.add(reviews).unwrap();
+    collector.finish(request, Summary::default()).unwrap()
 }

@@ -1,16 +1,16 @@
 //! The user's own topics, found by their plain words and by what their examples mean.
 
 use std::collections::HashMap;
-use std::io::Read;
+use std::io::{self, Read};
 
-use anyhow::ensure;
 use tagtone_core::text::Rules;
-use tagtone_exports::read_settings;
+use tagtone_exports::{SinkError, read_settings};
 use tagtone_meanings::Meaning;
 
-use crate::findings::{Phrase, Phrases, Tongue, meaning_of};
+use crate::Error;
+use crate::findings::{Lookup, Phrase, Phrases, meaning_of};
 use crate::review::{Mention, NEUTRAL, Review, Span};
-use crate::spelling::{key, terms_of_rule};
+use crate::spelling::{key, stem, terms_of_rule};
 use crate::texts::Texts;
 
 /// The cosine at which an opinion means what an example does.
@@ -19,13 +19,13 @@ const ALIKE: f32 = 0.7;
 const BULLETS: [char; 4] = ['-', '*', '•', '–'];
 
 const CLAUSE_OPENERS: &[&str] = &[
-    "although", "and", "but", "however", "though", "whereas", "while",
+    ",", ":", ";", "although", "and", "but", "however", "though", "whereas", "while",
 ];
 
 /// The user's own topics.
 #[derive(Default)]
 pub struct OwnTopics {
-    names: Vec<String>,
+    pub names: Vec<String>,
     /// By the stem of its first word: each term's stems, and its topic.
     terms: HashMap<String, Vec<(Vec<String>, u32)>>,
     examples: Vec<(String, u32)>,
@@ -41,23 +41,18 @@ struct Word {
 
 impl OwnTopics {
     /// Each line is a name, then words or example phrases. Messages call the file by `name`.
-    pub fn read(name: &str, source: impl Read) -> anyhow::Result<Self> {
+    pub fn read(name: &str, source: &mut dyn Read) -> Result<Self, Error> {
         let mut topics = Self::default();
         let mut heading = None;
-        read_settings(
-            name,
-            source,
-            |line| Ok(topics.add_line(line, &mut heading)?),
-        )?;
-        ensure!(
-            !topics.names.is_empty(),
-            "{name}: has no topic; write lines such as \"luggage: bag, lost my suitcase\""
-        );
-        Ok(topics)
+        read_settings(name, source, |line| topics.add_line(line, &mut heading))?;
+        match topics.names.is_empty() {
+            true => Err(Error::NoTopics(name.into())),
+            false => Ok(topics),
+        }
     }
 
     /// `heading` is a name that stood alone before a colon, whose terms may follow as a list.
-    fn add_line(&mut self, line: &str, heading: &mut Option<String>) -> anyhow::Result<()> {
+    fn add_line(&mut self, line: &str, heading: &mut Option<String>) -> Result<(), SinkError> {
         let item = line.trim_start().trim_start_matches(BULLETS).trim();
         let has_name = item.contains([':', '=']);
         let is_listed = !has_name && !line.starts_with(item);
@@ -87,9 +82,11 @@ impl OwnTopics {
         // The name is a term too, and often the best.
         for term in &terms {
             let stems = Vec::from_iter(words_of(term).into_iter().map(|word| word.stem));
-            ensure!(!stems.is_empty(), "{term:?} has no word to look for");
+            let first = stems
+                .first()
+                .ok_or_else(|| format!("{term:?} has no word to look for"))?;
             self.terms
-                .entry(stems[0].clone())
+                .entry(first.clone())
                 .or_default()
                 .push((stems, topic));
             self.examples.push((term.to_string(), topic));
@@ -97,40 +94,36 @@ impl OwnTopics {
         Ok(())
     }
 
-    pub(crate) fn names(&self) -> Vec<String> {
-        self.names.clone()
-    }
-
     /// Gives each review its mentions of the topics, and gives a warning for each that has none.
-    pub(crate) fn mark(
+    pub fn mark(
         &self,
         reviews: &mut [Review],
         phrases: &Phrases,
         texts: &Texts,
-    ) -> anyhow::Result<Vec<String>> {
+    ) -> io::Result<Vec<String>> {
         if self.names.is_empty() {
             return Ok(Vec::new());
         }
         // A term may be in English or in the reviews' own language.
         let mut examples = Vec::new();
-        let is_translated = |phrase: &Phrase| phrase.tongue == Tongue::Translated;
+        let is_translated = |phrase: &Phrase| phrase.lookup == Lookup::Translated;
         let others = phrases
             .items
             .iter()
             .any(is_translated)
-            .then_some(Tongue::Translated);
-        for tongue in [Tongue::English].into_iter().chain(others) {
+            .then_some(Lookup::Translated);
+        for lookup in [Lookup::Direct].into_iter().chain(others) {
             let meanings = self
                 .examples
                 .iter()
-                .map(|(term, topic)| (meaning_of(term, tongue), tongue, *topic));
+                .map(|(term, topic)| (meaning_of(term, lookup), lookup, *topic));
             examples.extend(meanings);
         }
         let alike = Vec::from_iter((0..phrases.items.len()).map(|phrase| {
             let meaning = phrases.meaning(phrase).unwrap_or(Meaning::NONE);
-            let tongues = [Tongue::English, phrases.items[phrase].tongue];
-            let examples = (examples.iter()).filter(|(example, tongue, _)| {
-                tongues.contains(tongue) && example.dot(&meaning) >= ALIKE
+            let lookups = [Lookup::Direct, phrases.items[phrase].lookup];
+            let examples = (examples.iter()).filter(|(example, lookup, _)| {
+                lookups.contains(lookup) && example.dot(&meaning) >= ALIKE
             });
             Box::from_iter(examples.map(|&(.., topic)| topic))
         }));
@@ -215,51 +208,23 @@ impl OwnTopics {
     }
 }
 
+/// The user's terms and the reviews are split alike, whatever the model.
 fn words_of(text: &str) -> Vec<Word> {
-    let (mut words, mut clause) = (Vec::<Word>::new(), 0);
-    for sentence in Rules::V3.sentences(text) {
-        clause += 1;
-        for word in Rules::V3.words(&text[sentence.clone()]) {
-            let span = Span::new(sentence.start + word.start..sentence.start + word.end);
-            let lower = text[span.range()].to_lowercase();
-            clause += usize::from(
-                CLAUSE_OPENERS.contains(&&*lower) || [",", ";", ":"].contains(&&*lower),
-            );
-            if !lower
-                .starts_with(|first: char| first.is_ascii_punctuation() || "’‘“”–—".contains(first))
-            {
-                words.push(Word {
-                    stem: stem(&lower),
-                    span,
-                    clause,
-                });
-            }
+    let (mut words, mut clause) = (Vec::new(), 0);
+    for word in Rules::V3.words(text) {
+        let lower = text[word.clone()].to_lowercase();
+        clause += usize::from(CLAUSE_OPENERS.contains(&&*lower));
+        if !lower
+            .starts_with(|first: char| first.is_ascii_punctuation() || "’‘“”–—".contains(first))
+        {
+            words.push(Word {
+                stem: stem(&key(&lower)).into(),
+                span: Span::new(word),
+                clause,
+            });
         }
     }
     words
-}
-
-/// The same for "charge", "charges", "charged" and "charging".
-fn stem(word: &str) -> String {
-    let mut stem = key(word);
-    let ending = ["ing", "ed", "e"]
-        .into_iter()
-        .find(|ending| stem.ends_with(ending));
-    if let Some(len) = ending
-        .map(|ending| stem.len() - ending.len())
-        .filter(|&len| len >= 4)
-    {
-        stem.truncate(len);
-    }
-    // "Cancelled" doubles its last letter.
-    if let [.., _, _, before, last] = *stem.as_bytes()
-        && before == last
-        && last.is_ascii_alphabetic()
-        && stem.len() > 4
-    {
-        stem.pop();
-    }
-    stem
 }
 
 #[cfg(test)]
@@ -269,7 +234,7 @@ mod tests {
     #[test]
     fn topics_are_read_as_people_type_them() {
         let read = |text: &str| {
-            let topics = OwnTopics::read("topics", text.as_bytes()).unwrap();
+            let topics = OwnTopics::read("topics", &mut text.as_bytes()).unwrap();
             (topics.names, topics.terms)
         };
         for text in [
@@ -291,6 +256,7 @@ mod tests {
 
     #[test]
     fn forms_of_a_word_share_a_stem_and_other_words_do_not() {
+        let stem = |word| words_of(word).remove(0).stem;
         for forms in [
             "charge charges charged charging",
             "cancel cancelled canceled",

@@ -3,6 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use tagtone_exports::Summary;
+
+use crate::analysis::BARE_ASPECTS;
 use crate::aspects::Aspect;
 use crate::findings::{Finding, Phrases};
 use crate::input::Input;
@@ -14,7 +17,6 @@ use crate::texts::Texts;
 
 /// What all the reviews say.
 pub struct Report {
-    pub(crate) title: String,
     pub(crate) input: Input,
     pub(crate) files: Vec<String>,
     /// Without repeats, in an order that does not depend on that of the rows.
@@ -48,16 +50,16 @@ impl Report {
         &self.input.languages
     }
 
-    /// The user's rules that matched nothing. The page shows them too.
-    pub fn warnings(&self) -> &[String] {
-        &self.input.warnings
+    /// What reading found. Its last warnings are of the user's rules that matched nothing.
+    pub fn summary(&self) -> &Summary {
+        &self.input.summary
     }
 
     /// Sentences on what was read and left out. The page and the [`terminal`] show them.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = self.input.notes();
-        if self.phrases.topics.is_empty() && !self.findings.is_empty() {
-            notes.push("This model finds no opinions, so each finding is an aspect.".into());
+        if self.phrases.topics == [BARE_ASPECTS] {
+            notes.push("This model finds no opinions, so its aspects stand in for them.".into());
         }
         notes
     }
@@ -95,10 +97,8 @@ impl Report {
         })
     }
 
-    pub(crate) fn topic_of(&self, finding: &Finding) -> Option<&str> {
-        finding
-            .topic
-            .map(|topic| &*self.phrases.topics[usize::from(topic)])
+    pub(crate) fn topic_of(&self, finding: &Finding) -> &str {
+        &self.phrases.topics[usize::from(finding.topic)]
     }
 
     /// The user's topics and those of ours that any review speaks of, the most reviews first.

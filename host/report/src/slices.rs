@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use tagtone_exports::dates::Grain;
+use indexmap::IndexMap;
+use tagtone_exports::dates::Period;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::counts::Counts;
-use crate::periods::Period;
-use crate::register::{Register, sorted};
+use crate::renumbering::sorted;
 use crate::review::Review;
 use crate::statistics::{Mean, Rate};
 
@@ -19,11 +19,11 @@ pub const SMALLEST_COMPARED: u64 = 10;
 #[derive(Default)]
 pub struct Slice {
     pub name: String,
-    /// All that were read, and their verdicts on aspects.
+    /// All that were read.
     pub rows: u64,
-    pub aspects: Counts,
-    /// Those that count, without repeats.
+    /// Those that count, without repeats, and their verdicts on aspects.
     pub reviews: u64,
+    pub aspects: Counts,
     pub stars: Mean,
 }
 
@@ -38,7 +38,7 @@ pub struct Slices {
 
 /// How often each group's name is spelled each way.
 #[derive(Default)]
-pub struct GroupRegister(Register<String, HashMap<String, u64>>);
+pub struct GroupRegister(IndexMap<String, HashMap<String, u64>>);
 
 impl GroupRegister {
     pub fn index(&mut self, cell: &str) -> u32 {
@@ -52,8 +52,9 @@ impl GroupRegister {
             "" => key,
             trimmed => trimmed.into(),
         };
-        let (index, spellings) = self.0.entry(key, HashMap::new);
-        *spellings.entry(name).or_default() += 1;
+        let entry = self.0.entry(key);
+        let index = entry.index() as u32;
+        *entry.or_default().entry(name).or_default() += 1;
         index
     }
 }
@@ -63,7 +64,7 @@ impl Slices {
     pub fn new(
         groups: GroupRegister,
         period: Option<Period>,
-        grain: Grain,
+        finest: Period,
         reviews: &mut [Review],
     ) -> Self {
         let group = |spellings: HashMap<String, u64>| {
@@ -83,7 +84,7 @@ impl Slices {
                 ..Slice::default()
             }
         };
-        let groups = groups.0.items.into_iter().map(group).collect();
+        let groups = groups.0.into_values().map(group);
         let (groups, places) = sorted(groups, |group: &Slice| {
             (Reverse(group.rows), group.name.clone())
         });
@@ -98,7 +99,7 @@ impl Slices {
                 ..Self::default()
             };
         };
-        let period = period.unwrap_or_else(|| Period::suiting(first, last).max(grain.into()));
+        let period = period.unwrap_or_else(|| Period::suiting(first, last).max(finest));
         let names = period.names(first, last);
         let place = |day| names.binary_search(&period.name(day)).unwrap_or_default();
         let places = HashMap::<_, _>::from_iter(days.into_iter().map(|day| (day, place(day))));

@@ -1,12 +1,15 @@
 //! Which terms are spellings of one aspect.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 
-use anyhow::ensure;
-use tagtone_exports::read_settings;
+use rust_stemmers::{Algorithm, Stemmer};
+use tagtone_exports::{SinkError, read_settings};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+
+use crate::Error;
 
 const DETERMINERS: &[&str] = &[
     "a", "an", "her", "his", "its", "my", "our", "that", "the", "their", "these", "this", "those",
@@ -87,6 +90,11 @@ fn singular(word: &str) -> &str {
     }
 }
 
+/// The same for "charge", "charges", "charged" and "charging", given in lower case.
+pub fn stem(word: &str) -> Cow<'_, str> {
+    Stemmer::create(Algorithm::English).stem(word)
+}
+
 /// A line of the user's: a name, then its terms. A comment has none.
 pub fn terms_of_rule(line: &str) -> Vec<&str> {
     let terms = line.split([':', '=', ',', ';', '\t']);
@@ -111,21 +119,23 @@ pub struct Merges {
 
 impl Merges {
     /// Each line is a name, then the terms that it stands for. Messages call the file by `name`.
-    pub fn read(name: &str, source: impl Read) -> anyhow::Result<Self> {
+    pub fn read(name: &str, source: &mut dyn Read) -> Result<Self, Error> {
         let mut merges = Self::default();
-        read_settings(name, source, |line| Ok(merges.add_line(line)?))?;
+        read_settings(name, source, |line| merges.add_line(line))?;
         Ok(merges)
     }
 
-    fn add_line(&mut self, line: &str) -> anyhow::Result<()> {
+    fn add_line(&mut self, line: &str) -> Result<(), SinkError> {
         let terms = terms_of_rule(line);
         let Some(&name) = terms.first() else {
             return Ok(());
         };
-        ensure!(
-            terms.len() > 1,
-            "{name:?} stands alone; write a name and its other terms, as in \"battery: battery life, charge\""
-        );
+        if terms.len() == 1 {
+            let example = "battery: battery life, charge";
+            Err(format!(
+                "{name:?} stands alone; write a name and its other terms, as in {example:?}"
+            ))?;
+        }
         let others = terms[1..].iter().map(|&term| term.into());
         self.rules.push((name.into(), others.collect()));
         for term in terms {
@@ -133,16 +143,15 @@ impl Merges {
                 .names
                 .entry(key(&tidy(term)))
                 .or_insert_with(|| name.into());
-            ensure!(
-                key(&tidy(known)) == key(&tidy(name)),
-                "{term:?} is already merged into {known:?}"
-            );
+            if key(&tidy(known)) != key(&tidy(name)) {
+                Err(format!("{term:?} is already merged into {known:?}"))?;
+            }
         }
         Ok(())
     }
 
     /// The key of a [`tidy`] term's aspect, and the aspect's name if the user gave it one.
-    pub(crate) fn resolve(&mut self, term: &str) -> (String, Option<&str>) {
+    pub fn resolve(&mut self, term: &str) -> (String, Option<&str>) {
         let own = key(term);
         match self.names.get(&own) {
             Some(name) => {
@@ -154,17 +163,17 @@ impl Merges {
     }
 
     /// The name that the user gave a term's aspect.
-    pub(crate) fn name(&self, term: &str) -> Option<&str> {
+    pub fn name(&self, term: &str) -> Option<&str> {
         (!self.names.is_empty()).then(|| self.names.get(&key(&tidy(term))).map(String::as_str))?
     }
 
     /// The same, noting that a review has used the term.
-    pub(crate) fn rename(&mut self, term: &str) -> Option<&str> {
+    pub fn rename(&mut self, term: &str) -> Option<&str> {
         (!self.names.is_empty()).then(|| self.resolve(&tidy(term)).1)?
     }
 
     /// A warning for each rule that merged nothing.
-    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
         let is_used = |term: &String| self.used.contains(&key(&tidy(term)));
         let idle = self
             .rules

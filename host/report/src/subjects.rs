@@ -120,7 +120,7 @@ impl Subjects {
                 polarity: phrase.polarity.into(),
                 subjects: [
                     Some(ANYTHING),
-                    phrase.topic.map(|topic| self.topic(topic.into())),
+                    Some(self.topic(phrase.topic.into())),
                     finding.map(|finding| self.finding(finding)),
                     finding
                         .zip(phrase.kind)

@@ -12,6 +12,9 @@ use crate::slices::{SMALLEST_COMPARED, filled};
 use crate::statistics::{Rate, rounded};
 use crate::subjects::{ANY, ANYTHING, Tally};
 
+/// How many findings and groups are shown, unless the user asks for another number.
+pub const TOP: usize = 10;
+
 const NAME_WIDTH: usize = 34;
 const TOPIC_WIDTH: usize = 12;
 const BAR_WIDTH: usize = 14;
@@ -32,7 +35,11 @@ pub fn terminal(report: &Report, top: usize) -> String {
         notes.push("Gain is how much higher the mean rating is without a finding, allowing for the others: an association, not a promise.".into());
     }
     let sections = [
-        vec![format!("{}: {}", report.title, report.input.headline())],
+        vec![format!(
+            "{}: {}",
+            report.input.title(),
+            report.input.headline()
+        )],
         findings(report, "Complaints", NEGATIVE, top),
         findings(report, "Praise", POSITIVE, top),
         own_topics(report),
@@ -66,16 +73,9 @@ fn findings(report: &Report, heading: &str, polarity: usize, top: usize) -> Vec<
             ),
         }];
     }
-    let (is_rated, has_topics) = (
-        report.input.stars.count > 0,
-        !report.phrases.topics.is_empty(),
-    );
+    let is_rated = report.input.stars.count > 0;
     let row = |name: String, topic: &str, [reviews, share, stars, gain, trend]: [&str; 5]| {
-        let topic = if has_topics {
-            padded(topic, TOPIC_WIDTH)
-        } else {
-            String::new()
-        };
+        let topic = padded(topic, TOPIC_WIDTH);
         let ratings = if is_rated {
             format!(" {stars:>5} {gain:>6}")
         } else {
@@ -109,7 +109,7 @@ fn findings(report: &Report, heading: &str, polarity: usize, top: usize) -> Vec<
         let name = format!("  {}", padded(&finding.name, NAME_WIDTH));
         lines.push(row(
             name,
-            report.topic_of(finding).unwrap_or_default(),
+            report.topic_of(finding),
             cells.each_ref().map(String::as_str),
         ));
         let quote = finding
@@ -167,7 +167,7 @@ fn own_topics(report: &Report) -> Vec<String> {
 }
 
 fn groups(report: &Report, top: usize) -> Vec<String> {
-    let (Some(by), groups) = (&report.input.by, &report.slices.groups) else {
+    let (Some(by), groups) = (&report.input.request.by, &report.slices.groups) else {
         return Vec::new();
     };
     let rates = report

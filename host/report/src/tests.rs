@@ -4,10 +4,14 @@ use serde_json::{Value, json};
 use tagtone_exports::Record;
 
 use crate::made_up::{FARES, LUGGAGE, RUDENESS, day, made_up, report_of, review};
-use crate::{Analysed, Format, Merges, OwnTopics, Setup, terminal};
+use crate::{Analysed, Format, Request, Rules, terminal};
 
-fn figures(reviews: Vec<Analysed>, setup: Setup) -> Value {
-    serde_json::from_slice(&Format::Json.write(&report_of(reviews, setup)).unwrap()).unwrap()
+fn figures(reviews: Vec<Analysed>) -> Value {
+    figures_for(reviews, Request::default())
+}
+
+fn figures_for(reviews: Vec<Analysed>, request: Request) -> Value {
+    serde_json::from_str(&Format::Json.write(&report_of(reviews, request)).unwrap()).unwrap()
 }
 
 fn column<'a>(rows: &'a Value, name: &str) -> Vec<&'a Value> {
@@ -38,7 +42,7 @@ fn opinions_that_mean_the_same_are_one_finding_and_bare_verdicts_are_none() {
         &["cramped"],
     ]
     .map(saying);
-    let found = figures(reviews, Setup::default());
+    let found = figures(reviews);
     let findings = &found["findings"];
     assert_eq!(column(findings, "reviews"), counts.each_ref(), "{findings}");
     assert_eq!(
@@ -71,7 +75,6 @@ fn a_large_finding_shows_its_kinds() {
         (0..50)
             .map(|number| review(&[ways[usize::from(number < 20)]]))
             .collect(),
-        Setup::default(),
     );
     assert_eq!(column(&found["findings"], "reviews"), [50]);
     let kinds = &found["findings"][0]["kinds"];
@@ -81,7 +84,7 @@ fn a_large_finding_shows_its_kinds() {
 
 #[test]
 fn ratings_give_stars_and_gains_and_groups_go_by_rate() {
-    let found = figures(made_up(2000, 2), Setup::default());
+    let found = figures(made_up(2000, 2));
     for (name, cost) in [
         ("delay", 2.0),
         ("rude", 1.0),
@@ -128,7 +131,7 @@ fn a_new_complaint_is_rising_and_a_growing_volume_is_not() {
         more.record.date = Some(day(3000 + number, 3600).into());
         reviews.push(more);
     }
-    let found = figures(reviews, Setup::default());
+    let found = figures(reviews);
     let findings = found["findings"].as_array().unwrap().iter();
     let called = Vec::from_iter(
         findings
@@ -144,7 +147,7 @@ fn the_order_of_the_rows_changes_nothing() {
     reviews.extend(made_up(100, 5));
     reviews[0].record.group = Some("NORTH".into());
     let written = |reviews| {
-        let report = report_of(reviews, Setup::default());
+        let report = report_of(reviews, Request::default());
         [Format::Html, Format::Json, Format::Csv].map(|format| format.write(&report).unwrap())
     };
     let first = written(reviews.clone());
@@ -163,7 +166,7 @@ fn copies_and_placeholders_count_once_and_short_praise_each_time() {
     reviews.extend(vec![review(&["-|price|empty value|value|empty"]); 5]);
     reviews.extend(vec![review(&[FARES[0]]); 4]);
     reviews.extend(vec![review(&[]); 2]);
-    let found = figures(reviews, Setup::default());
+    let found = figures(reviews);
     let counts =
         ["reviews", "counted", "copies", "placeholders", "no_opinion"].map(|name| &found[name]);
     assert_eq!(counts, [14, 8, 2, 4, 3]);
@@ -173,16 +176,11 @@ fn copies_and_placeholders_count_once_and_short_praise_each_time() {
             .to_string()
             .contains("2 copied reviews and 4 repeated placeholders")
     );
-    // The table of aspects counts every row.
     assert_eq!(
-        found["aspects"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|row| row["aspect"] == "staff")
-            .unwrap()["negative"],
-        3
+        column(&found["aspects"], "aspect"),
+        ["fares", "staff", "suitcase"]
     );
+    assert_eq!(column(&found["aspects"], "mentions"), [4, 1, 1]);
 }
 
 #[test]
@@ -194,16 +192,14 @@ fn the_users_topics_go_by_words_and_by_meaning_and_idle_rules_are_told() {
         review(&["-|price|They overcharged me for a bag.||overcharged"]),
         review(&["+|food|A tasty bagel.|bagel|tasty"]),
     ];
-    let setup = Setup {
-        topics: OwnTopics::read(
-            "topics",
-            "# Ours\nHold: bag, missing luggage\nPets: dog".as_bytes(),
-        )
-        .unwrap(),
-        merges: Merges::read("names", "staff: crew\nstaff: purser".as_bytes()).unwrap(),
-        ..Setup::default()
+    let request = Request {
+        topics: Some(Rules::Text(
+            "# Ours\nHold: bag, missing luggage\nPets: dog".into(),
+        )),
+        merge: Some(Rules::Text("staff: crew\nstaff: purser".into())),
+        ..Request::default()
     };
-    let found = figures(reviews, setup);
+    let found = figures_for(reviews, request);
     let hold = named(&found["topics"], "Hold");
     assert_eq!(
         ["reviews", "positive", "negative"].map(|name| &hold[name]),
@@ -219,31 +215,13 @@ fn the_users_topics_go_by_words_and_by_meaning_and_idle_rules_are_told() {
 }
 
 #[test]
-fn with_no_opinions_the_aspects_are_the_findings() {
-    let lines = [
-        "-||The pizzas were cold.||pizzas",
-        "-||Bad pizza.||pizza",
-        "-||Bad Pizza!||Pizza",
-        "-||Bad pasta.||pasta",
-        "+||Good pizza.||pizza",
-    ];
-    let found = figures(lines.map(|line| review(&[line])).into(), Setup::default());
-    assert_eq!(
-        column(&found["findings"], "name"),
-        ["pizza", "pasta", "pizza"]
-    );
-    assert_eq!(column(&found["findings"], "reviews"), [3, 1, 1]);
-    assert!(found["notes"].to_string().contains("finds no opinions"));
-}
-
-#[test]
 fn the_terminal_says_what_it_cuts() {
-    let setup = Setup {
+    let request = Request {
         by: Some("base".into()),
-        period: Some(crate::Period::Week),
-        ..Setup::default()
+        period: Some(tagtone_exports::dates::Period::Week),
+        ..Request::default()
     };
-    let text = terminal(&report_of(made_up(500, 6), setup), 1);
+    let text = terminal(&report_of(made_up(500, 6), request), 1);
     for cut in ["and 2 more", "and 1 more", "after 41 earlier weeks"] {
         assert!(text.contains(cut), "{cut} in {text}");
     }
@@ -254,22 +232,16 @@ fn the_terminal_says_what_it_cuts() {
 fn a_quote_from_a_long_sentence_keeps_its_opinion_and_whole_characters() {
     for padding in 0..40 {
         let run = "é👍 ".repeat(padding) + &"é".repeat(5 * padding);
-        let found = figures(
-            vec![review(&[&format!(
-                "-|staff|{run} rude staff {run}|staff|rude"
-            )])],
-            Setup::default(),
-        );
+        let found = figures(vec![review(&[&format!(
+            "-|staff|{run} rude staff {run}|staff|rude"
+        )])]);
         let quote = found["findings"][0]["quotes"][0].as_str().unwrap();
         assert!(quote.contains("rude staff") && quote.len() < 160, "{quote}");
     }
 }
 
 fn names_for(lines: &[&str]) -> Vec<Value> {
-    let found = figures(
-        lines.iter().map(|line| review(&[line])).collect(),
-        Setup::default(),
-    );
+    let found = figures(lines.iter().map(|line| review(&[line])).collect());
     column(&found["findings"], "name")
         .into_iter()
         .cloned()
@@ -289,7 +261,7 @@ fn scraps_and_doubtful_opinions_count_for_their_topics_alone() {
         review(&["-|refunds|There was no refund.|refund|no"]),
     ];
     reviews.extend(scraps.map(|line| review(&[line])));
-    let found = figures(reviews, Setup::default());
+    let found = figures(reviews);
     assert_eq!(column(&found["findings"], "name"), ["no refund"]);
     assert_eq!(named(&found["topics"], "delivery")["negative"], 3);
 }
@@ -341,7 +313,7 @@ fn a_complaint_in_a_glowing_review_needs_more_confidence() {
     let complaints = |sentences: &[&str], confidence| {
         let mut analysed = review(sentences);
         analysed.opinions[0].confidence = confidence;
-        let found = figures(vec![analysed], Setup::default());
+        let found = figures(vec![analysed]);
         column(&found["findings"], "polarity").contains(&&json!("negative"))
     };
     let glowing = [LUGGAGE, FARES[0], FARES[1]];

@@ -1,10 +1,10 @@
 //! Where the reviews' texts wait until they are quoted: in a temporary file, or else in memory.
 
-use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::Context;
+use crate::error::explained;
 
 const NO_ROOM: &str = "cannot keep the reviews in a temporary file";
 
@@ -26,9 +26,9 @@ pub struct TextWriter {
 }
 
 impl TextWriter {
-    pub fn new() -> anyhow::Result<Self> {
+    pub fn new() -> io::Result<Self> {
         #[cfg(feature = "temporary-files")]
-        let store = tempfile::tempfile().context(NO_ROOM)?;
+        let store = tempfile::tempfile().map_err(explained(NO_ROOM))?;
         #[cfg(not(feature = "temporary-files"))]
         let store = Store::default();
         Ok(Self {
@@ -37,33 +37,36 @@ impl TextWriter {
         })
     }
 
-    pub fn push(&mut self, text: &str) -> anyhow::Result<Place> {
+    pub fn push(&mut self, text: &str) -> io::Result<Place> {
         let place = Place {
             start: self.written,
-            len: text.len().try_into()?,
+            len: text.len().try_into().map_err(io::Error::other)?,
         };
-        self.store.write_all(text.as_bytes()).context(NO_ROOM)?;
+        self.store
+            .write_all(text.as_bytes())
+            .map_err(explained(NO_ROOM))?;
         self.written += u64::from(place.len);
         Ok(place)
     }
 
-    pub fn finish(self) -> anyhow::Result<Texts> {
-        Ok(Texts(Mutex::new(self.store.into_inner().context(NO_ROOM)?)))
+    pub fn finish(self) -> io::Result<Texts> {
+        let store = self.store.into_inner().map_err(io::Error::from);
+        Ok(Texts(Mutex::new(store.map_err(explained(NO_ROOM))?)))
     }
 }
 
 pub struct Texts(Mutex<Store>);
 
 impl Texts {
-    pub fn whole(&self, place: Place) -> anyhow::Result<String> {
+    pub fn whole(&self, place: Place) -> io::Result<String> {
         self.part(place, 0..place.len)
     }
 
-    pub fn part(&self, place: Place, bytes: Range<u32>) -> anyhow::Result<String> {
+    pub fn part(&self, place: Place, bytes: Range<u32>) -> io::Result<String> {
         let mut store = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let mut text = vec![0; bytes.len()];
         store.seek(SeekFrom::Start(place.start + u64::from(bytes.start)))?;
         store.read_exact(&mut text)?;
-        Ok(String::from_utf8(text)?)
+        String::from_utf8(text).map_err(io::Error::other)
     }
 }

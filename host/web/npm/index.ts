@@ -7,13 +7,13 @@ export type * from "./types.js";
 
 let module: Promise<unknown> | undefined;
 
-/** Loads the built-in `small`, or else a `.tagtone` file from its contents or its address. */
+/** Loads the built-in model, or else a `.tagtone` file from its contents or its address. */
 export async function load(model?: Uint8Array | ArrayBuffer | URL): Promise<Model> {
   if (typeof model === "string") throw new TypeError("a model is given by its file's bytes, or by a URL object");
   // Bundlers know this form of address, and copy the file.
-  const source = model ?? new URL("./small.tagtone", import.meta.url);
+  const source = model ?? new URL("./model.tagtone", import.meta.url);
   const [bytes] = await Promise.all([source instanceof URL ? read(source) : bytesOf(source), loadModule()]);
-  return wrapped(new Engine(bytes));
+  return wrapped(new Engine(bytes, model === undefined));
 }
 
 function loadModule(): Promise<unknown> {

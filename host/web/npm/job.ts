@@ -1,7 +1,7 @@
 // The two ends of a report's making, which the package and the page's workers share.
 
 import type { Export, Reading, Report, ReportOptions } from "./types.js";
-import { Intake, type Job } from "./wasm/tagtone.js";
+import { Job } from "./wasm/tagtone.js";
 
 export function bytesOf(contents: Export["contents"]): Uint8Array {
   if (typeof contents === "string") return new TextEncoder().encode(contents);
@@ -16,28 +16,20 @@ export function textOf(value: unknown, what: string): string {
 }
 
 export function startJob(files: Iterable<Export>, options: ReportOptions): Job {
-  const intake = new Intake(JSON.stringify(options));
+  const job = new Job(JSON.stringify(options));
   try {
-    for (const { name, contents } of files) intake.read(textOf(name, "a file's name"), bytesOf(contents));
-    return intake.takeJob();
-  } finally {
-    intake.free();
+    for (const { name, contents } of files) job.read(textOf(name, "a file's name"), bytesOf(contents));
+    // This throws if the order of the dates is in doubt.
+    job.reading();
+    return job;
+  } catch (error) {
+    job.free();
+    throw error;
   }
 }
 
 export function finishJob(job: Job): Report {
   const reading: Reading = JSON.parse(job.reading());
-  const report = job.finish();
-  try {
-    return {
-      ...reading,
-      warnings: [...reading.warnings, ...report.warnings()],
-      html: report.html(),
-      json: report.json(),
-      findingsCsv: report.findingsCsv(),
-      aspectsCsv: report.aspectsCsv(),
-    };
-  } finally {
-    report.free();
-  }
+  const [html = "", json = "", findingsCsv = "", aspectsCsv = "", ...warnings] = job.finish();
+  return { ...reading, warnings, html, json, findingsCsv, aspectsCsv };
 }

@@ -28,6 +28,8 @@ export interface Opinion extends Term {
 
 /** All that a model finds in one review, in order. */
 export interface Answer {
+  /** Its tag, such as "en". A review too short to tell takes that of most others in its batch. */
+  language: string;
   aspects: Aspect[];
   opinions: Opinion[];
 }
@@ -56,10 +58,14 @@ export interface ReportOptions {
   columns?: string[];
   /** The column whose values are compared, or "file" to compare the files. */
   by?: string;
+  /** The column of dates. One is looked for unless this or `noDate` is given. */
   date?: string;
+  noDate?: boolean;
   dateOrder?: "dmy" | "mdy" | "ymd";
   period?: "day" | "week" | "month" | "quarter" | "year";
+  /** The column of ratings, likewise. */
   rating?: string;
+  noRating?: boolean;
   /** Your own topics, in lines such as "luggage: bag, lost my suitcase". */
   topics?: string;
   /** Aspects to count as one, in lines such as "battery: battery life, charge". */

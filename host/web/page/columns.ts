@@ -55,6 +55,7 @@ export function chosenColumns(): ReportOptions {
       throw new Error(`Only one column can be used as ${ROLES[role]}, not ${chosen.join(" and ")}.`);
     options[role] = chosen[0];
   }
+  [options.noDate, options.noRating] = [!options.date, !options.rating];
   if (rows.length > 0 && keys("review").length === 0) throw new Error("Choose a column to use as Review.");
   // Left alone, the review's column is found in each file, with the command's warnings.
   const isAsFound = rows.every(({ column, choice }) => (column.role === "review") === (choice.value === "review"));

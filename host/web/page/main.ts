@@ -102,26 +102,17 @@ async function makeReport(): Promise<void> {
   const loaded = await model;
   const [signal, options, started] = [nextTask(), reportOptions(), performance.now()];
   const warn = (reading: Reading) => {
-    const warnings = [...languagesWarning(reading, loaded.info), ...reading.warnings];
+    const warnings = [...languagesWarning(reading, loaded), ...reading.warnings];
     one("#warnings").replaceChildren(...warnings.map((warning) => element("li", {}, warning)));
   };
-  const onRead = (reading: Reading) => {
+  const onProgress = (done: number, reading: Reading) => {
     warn(reading);
-    showProgress(0, reading.reviews);
+    showProgress(done, reading.reviews);
   };
   setRunning(true);
   one("#cancel").focus();
   try {
-    const workers = workerCount();
-    const report = await run({
-      files,
-      options,
-      model: loaded.bytes,
-      workers,
-      signal,
-      onRead,
-      onProgress: showProgress,
-    });
+    const report = await run({ files, options, model: loaded, workers: workerCount(), signal, onProgress });
     setRunning(false);
     warn(report);
     const time = duration(performance.now() - started);

@@ -16,7 +16,7 @@ export async function loadModel(bytes: ArrayBuffer, file: string | null): Promis
   const crew = new Crew();
   try {
     const helper = await crew.hire();
-    const info = await crew.watch(helper.load(bytes));
+    const info = await crew.watch(helper.load(bytes, file === null));
     return { bytes, info, file, analyze: (text) => crew.watch(helper.analyze(text)), release: () => crew.dismiss() };
   } catch (error) {
     crew.dismiss();

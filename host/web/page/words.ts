@@ -1,4 +1,5 @@
-import type { ModelInfo, Reading } from "../npm/types.js";
+import type { Reading } from "../npm/types.js";
+import type { Loaded } from "./model.js";
 
 const OF_MULTI = ["es", "fr", "de", "it", "pt"];
 
@@ -18,14 +19,12 @@ export function messageOf(error: unknown): string {
 }
 
 /** The reviews that this model does not read, by their language. */
-export function languagesWarning({ otherLanguages }: Reading, { languages }: ModelInfo): string[] {
-  const unread = otherLanguages.filter(({ tag }) => !languages.includes(tag));
+export function languagesWarning({ otherLanguages }: Reading, { info, file }: Loaded): string[] {
+  const unread = otherLanguages.filter(({ tag }) => !info.languages.includes(tag));
   const all = unread.reduce((sum, { reviews }) => sum + reviews, 0);
   if (all === 0) return [];
   const kinds = unread.map(({ language, reviews }) => `${language} ${grouped(reviews)}`).join(", ");
-  if (languages.length === 0) {
-    return [`${counted(all, "review")} may not be in English (${kinds}). Check that your model reads them.`];
-  }
+  if (file) return [`${counted(all, "review")} may be in a language that your model cannot read (${kinds}).`];
   const advice = unread.some(({ tag }) => OF_MULTI.includes(tag))
     ? " For Spanish, French, German, Italian and Portuguese, drop the file multi.tagtone here."
     : "";

@@ -51,8 +51,8 @@ const service = {
 
   isModel: async (file: File): Promise<boolean> => isModel(await bytesIn(file, HEAD_BYTES)),
 
-  load(bytes: ArrayBuffer): ModelInfo {
-    model = new Model(new Uint8Array(bytes));
+  load(bytes: ArrayBuffer, isBuiltIn: boolean): ModelInfo {
+    model = new Model(new Uint8Array(bytes), isBuiltIn);
     return JSON.parse(model.info());
   },
 
@@ -72,7 +72,7 @@ const service = {
 
   nextBatch: (): Uint8Array | undefined => job.nextBatch(),
 
-  collect: (worked: Uint8Array): number => job.collect(worked),
+  collect: (worked: Uint8Array): [number, Reading] => [job.collect(worked), JSON.parse(job.reading())],
 
   finish(): Written {
     const { warnings, html, json, findingsCsv, aspectsCsv } = finishJob(job);

@@ -3,19 +3,18 @@
 //! Values cross as JSON, in the shapes of `npm/types.ts`. A batch crosses as bytes that JavaScript
 //! only carries, from a [`job::Job`] to any worker's [`model::Model`] and back.
 
-mod answer;
 pub mod job;
 pub mod model;
 pub mod preview;
-mod request;
 
+use tagtone_report::Request;
 use wasm_bindgen::JsError;
 
-/// An error as JavaScript throws it, in the command's words.
-fn thrown(error: impl Into<anyhow::Error>) -> JsError {
-    JsError::new(&format!("{:#}", error.into()))
+fn json(value: &impl serde::Serialize) -> Result<String, JsError> {
+    Ok(serde_json::to_string(value)?)
 }
 
-fn json(value: &impl serde::Serialize) -> Result<String, JsError> {
-    serde_json::to_string(value).map_err(thrown)
+/// From `ReportOptions`.
+fn request(options: &str) -> Result<Request, JsError> {
+    Ok(Request::from_json(serde_json::from_str(options)?)?)
 }

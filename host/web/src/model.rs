@@ -2,12 +2,13 @@
 
 use serde_json::json;
 use tagtone_core::{Blob, Error};
-use tagtone_engine::{Router, Settings};
+use tagtone_engine::language::Usual;
+use tagtone_engine::offsets::{Cursor, Unit};
+use tagtone_engine::{Query, Router, Settings};
+use tagtone_report::Batch;
 use wasm_bindgen::prelude::*;
 
-use crate::answer::Presenter;
-use crate::job::Batch;
-use crate::{json, thrown};
+use crate::json;
 
 /// A model that is ready to run.
 #[wasm_bindgen]
@@ -15,11 +16,15 @@ pub struct Model(Router);
 
 #[wasm_bindgen]
 impl Model {
-    /// From the contents of a `.tagtone` file.
+    /// From the contents of a `.tagtone` file: the built-in one, or the user's choice.
     #[wasm_bindgen(constructor)]
-    pub fn new(bytes: Vec<u8>) -> Result<Model, JsError> {
-        let model = tagtone_engine::Model::from_bytes(bytes, Settings::default());
-        model.map(|model| Self(model.into())).map_err(thrown)
+    pub fn new(bytes: Vec<u8>, is_built_in: bool) -> Result<Model, JsError> {
+        let model = tagtone_engine::Model::from_bytes(bytes, Settings::default())?;
+        Ok(Self(if is_built_in {
+            Router::automatic(model)
+        } else {
+            model.into()
+        }))
     }
 
     /// A `ModelInfo`.
@@ -36,28 +41,26 @@ impl Model {
 
     /// An `Answer` for each text.
     pub fn analyze(&self, texts: Vec<String>) -> Result<String, JsError> {
-        let found = self
-            .0
-            .first()
-            .answer_batch(texts.iter().map(String::as_str));
-        let answers = texts.iter().zip(&found);
-        let answers =
-            answers.map(|(text, found)| Presenter::new(text).answer(self.0.first(), found));
-        json(&Vec::from_iter(answers))
+        let (texts, query) = (|| texts.iter().map(String::as_str), Query::default());
+        let usual = Usual::of(texts());
+        let found = self.0.analyze(texts().map(|text| (text, usual)), &query);
+        json(&Vec::from_iter(found.iter().map(|found| {
+            let mut answer = found.present(&query, Unit::Utf16);
+            answer.opinions.get_or_insert_default();
+            answer
+        })))
     }
 
     /// The `Aspect` at a term's first mention, or null.
     pub fn polarity(&self, text: &str, term: &str) -> Result<String, JsError> {
         let found = self.0.first().polarity(text, term);
-        json(&found.map(|aspect| Presenter::new(text).aspect(&aspect)))
+        json(&found.map(|aspect| Cursor::new(text, Unit::Utf16).present(&aspect)))
     }
 
     /// From what `Job.nextBatch` gave to what `Job.collect` takes.
     pub fn work(&self, batch: &[u8]) -> Result<Vec<u8>, JsError> {
-        let (records, mut criteria): Batch = serde_json::from_slice(batch).map_err(thrown)?;
-        // A model that names no language may read any.
-        criteria.leaves_out_unread = self.0.first().blob().languages().next().is_some();
-        serde_json::to_vec(&tagtone_report::analyze(&self.0, records, criteria)).map_err(thrown)
+        let batch: Batch = serde_json::from_slice(batch)?;
+        Ok(serde_json::to_vec(&batch.analyze(&self.0))?)
     }
 }
 

@@ -1,5 +1,6 @@
 """Tests what `cargo xtask web` has built, against the command that TAGTONE names."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -46,5 +47,6 @@ def command(tmp_path):
     def run(*words, check=True):
         return subprocess.run([program, *words], cwd=tmp_path, capture_output=True, encoding="utf-8", check=check)
 
-    run("model", "pack", "small", "-o", "int8.tagtone")
+    default = json.loads(run("model", "info", "--format", "jsonl").stdout)["name"]
+    run("model", "pack", default, "-o", "int8.tagtone")
     return run

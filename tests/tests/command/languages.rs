@@ -36,14 +36,22 @@ fn languages(reviews: &[Value]) -> Vec<&str> {
 
 #[test]
 fn the_built_in_models_name_their_languages_and_share_their_topics() {
-    let [small, multi] =
-        [tagtone_models::SMALL, tagtone_models::MULTI].map(|bytes| Blob::parse(bytes).unwrap());
+    let multi = Blob::parse(tagtone_models::MULTI).unwrap();
     assert!(
         multi
             .languages()
             .eq(tagtone_models::MULTI_LANGUAGES.iter().copied())
     );
-    assert!(small.topics().iter().eq(multi.topics().iter()));
+    for (name, bytes) in tagtone_models::ALL {
+        assert!(
+            Blob::parse(bytes)
+                .unwrap()
+                .topics()
+                .iter()
+                .eq(multi.topics().iter()),
+            "{name}"
+        );
+    }
     assert!(multi.size() < 10_000_000);
 }
 

@@ -16,6 +16,7 @@ mod opinions;
 mod output;
 mod report;
 mod shipped;
+mod stored;
 mod tools;
 mod workbooks;
 

@@ -237,3 +237,73 @@ fn threads_change_nothing() {
     };
     assert!(page(1).text() == page(3).text());
 }
+
+/// The columns of dates and of ratings that a report read.
+fn roles(run: &Run) -> Value {
+    let columns = &run.json()[0]["columns"];
+    json!([columns["date"], columns["rating"]])
+}
+
+#[test]
+fn dates_and_ratings_are_found_unless_the_user_says_no() {
+    let reviews = "id,joined,when,helpful score,Seat rating,Stars,review\n\
+        45000,2020-01-01,2024-01-31,3,2,4,Great pizza\n45001,2020-01-02,2024-02-15,0,5,2,Rude staff\n";
+    let found = report("--format json", reviews);
+    assert_eq!(roles(&found), json!(["when", "Stars"]));
+    assert_eq!(
+        found.out,
+        report("--format json --date when --rating Stars", reviews).out
+    );
+    let plain = report("--format json --no-date --no-rating", reviews);
+    assert_eq!(roles(&plain), json!([null, null]));
+    assert!(
+        report("--format csv", reviews)
+            .text()
+            .starts_with("aspect,mentions,")
+    );
+}
+
+#[test]
+fn a_column_that_was_only_found_never_stops_a_report() {
+    let rows = "2024-01-31,4,Great pizza\n".repeat(200);
+    let late = report(
+        "--format json --model nano",
+        &format!("day,stars,review\n{rows}soon,many,Rude staff\n"),
+    );
+    assert_eq!(
+        (roles(&late), &late.json()[0]["reviews"]),
+        (json!(["day", "stars"]), &json!(201))
+    );
+    for cell in ["soon", "many"] {
+        assert!(
+            late.err.contains(&format!("in.csv:202: {cell:?} is not a")),
+            "{late:?}"
+        );
+    }
+    for [first, second] in [["01/02/2024", "03/04/2024"], ["31/01/2024", "01/31/2024"]] {
+        let doubtful = report(
+            "--format json",
+            &format!("day,review\n{first},Great pizza\n{second},Rude staff\n"),
+        );
+        assert_eq!(
+            (roles(&doubtful), &doubtful.json()[0]["periods"]),
+            (json!([null, null]), &json!([]))
+        );
+        assert!(doubtful.err.contains("no trend") && doubtful.err.contains("--date-order"));
+    }
+}
+
+#[test]
+fn with_a_model_that_finds_no_opinions_its_aspects_stand_in() {
+    let sandbox = Sandbox::default();
+    sandbox.write(
+        "old.tagtone",
+        include_bytes!("../../fixtures/format-1/toy.tagtone"),
+    );
+    sandbox.write("in.txt", crate::reviews(40).join("\n"));
+    let found = &sandbox
+        .run("report in.txt --model old.tagtone --format json")
+        .json()[0];
+    assert_eq!(found["topics"][0]["name"], "aspects");
+    assert!(found["notes"].to_string().contains("finds no opinions"));
+}

@@ -82,7 +82,7 @@ fn a_model_is_known_by_name_and_a_wrong_name_lists_the_right_ones() {
     let sandbox = Sandbox::default();
     assert_eq!(
         sandbox.run("model info --format jsonl").json()[0]["name"],
-        "small"
+        tagtone_models::DEFAULT
     );
     sandbox
         .run("analyze --text x --model large")

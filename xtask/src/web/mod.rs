@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Context;
+use tagtone_core::Blob;
 
 use crate::firmware::{image, model_path};
 use crate::shell::{self, cargo, root};
@@ -20,14 +21,15 @@ const GENERATED: &str = "npm/wasm";
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The model to build in, as int8: small, nano, or a .tagtone file.
-    #[arg(long, default_value = "small", value_parser = model_path())]
+    /// The model to build in, as int8: a built-in one's name, or a .tagtone file.
+    #[arg(long, default_value = tagtone_models::DEFAULT, value_parser = model_path())]
     model: PathBuf,
 }
 
 pub fn run(Arguments { model }: Arguments) -> anyhow::Result<()> {
     let bytes = fs::read(&model).with_context(|| format!("cannot read {}", model.display()))?;
-    let (packed, folder) = (image::pack(&bytes)?, root().join("target/web"));
+    let packed = image::pack(&Blob::parse(&bytes)?)?;
+    let folder = root().join("target/web");
     install_tools().context("this needs Node 20 or later, with npm")?;
     build_module()?;
     fs::create_dir_all(&folder)?;

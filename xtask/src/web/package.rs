@@ -14,7 +14,7 @@ pub fn write(model: &[u8], folder: &Path) -> anyhow::Result<PathBuf> {
     run(tool("tsc")
         .args(["--project", "npm", "--outDir"])
         .arg(package))?;
-    fs::write(package.join("small.tagtone"), model)?;
+    fs::write(package.join("model.tagtone"), model)?;
     fs::create_dir_all(package.join("wasm"))?;
     for name in ["tagtone.js", "tagtone.d.ts", "tagtone_bg.wasm"] {
         fs::copy(

@@ -6,25 +6,14 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{bail, ensure};
 use tagtone_engine::offsets::Unit;
-use tagtone_engine::{Answer, Input, Model, markup, rounded};
+use tagtone_engine::{MinConfidence, Query};
 use tagtone_exports::escape::CELL_UNITS;
 use tagtone_exports::wording::{counted, grouped};
 use tagtone_exports::{Record, same_names};
-use tagtone_report::Row;
 
-use crate::options::{Confidence, Engine, lower_case_extension, one_of};
+use crate::options::{Engine, lower_case_extension};
 use crate::output::{Detail, Format, Review, Rows};
-use crate::printing::Printing;
-
-const UNITS: &[(&str, Unit, &str)] = &[
-    ("chars", Unit::Chars, "Unicode characters, as Python does"),
-    ("bytes", Unit::Bytes, "UTF-8 bytes, as Rust, C and Go do"),
-    (
-        "utf16",
-        Unit::Utf16,
-        "UTF-16 code units, as JavaScript and Java do",
-    ),
-];
+use crate::printing::{Printed, Printing};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -47,7 +36,7 @@ pub struct Arguments {
     bom: bool,
 
     /// What start and end count.
-    #[arg(long, value_name = "UNIT", default_value = "chars", value_parser = one_of(UNITS))]
+    #[arg(long, value_name = "UNIT", default_value = "chars")]
     offsets: Unit,
 
     /// Carry this column of the input along, by name or by number. It can be repeated.
@@ -58,8 +47,9 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "keep")]
     keep_all: bool,
 
-    #[command(flatten)]
-    confidence: Confidence,
+    /// Leave out aspects and opinions whose confidence, from 0 to 1, is below this.
+    #[arg(long, value_name = "P", default_value = "0")]
+    min_confidence: MinConfidence,
 
     /// Judge this term wherever a review has it, instead of finding aspects. It can be repeated.
     #[arg(long, value_name = "TERM", value_parser = parse_term, conflicts_with_all = ["explain", "words"])]
@@ -82,34 +72,30 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let Arguments {
-        format,
         rows,
-        aspect,
-        bom,
         offsets,
-        keep,
-        keep_all,
-        confidence,
-        explain,
-        words,
         mut printing,
-        engine,
+        ..
     } = arguments;
-    let format = format.map_or_else(|| format_for(printing.output.as_deref(), rows), Ok)?;
-    let input = &mut printing.pipeline.input;
+    let format =
+        (arguments.format).map_or_else(|| format_for(printing.output.as_deref(), rows), Ok)?;
+    let query = Query {
+        language: arguments.engine.language,
+        min_confidence: arguments.min_confidence,
+        terms: arguments.aspect,
+        explain: arguments.explain,
+        words: arguments.words,
+        ..Query::default()
+    };
     // Each given word gets its label, whatever it looks like.
-    input.keep_markup |= words;
-    let mut options = input.options();
-    (options.keep, options.keep_all) = (keep, keep_all);
-    let router = engine.router()?;
+    printing.keep_markup |= query.words;
+    (printing.reading.keep, printing.reading.keep_all) = (arguments.keep, arguments.keep_all);
+    let router = arguments.engine.router()?;
     let detail = Detail {
-        offsets,
-        names_files: input.files.len() > 1,
-        explain,
-        words,
-        bom,
+        query: &query,
+        names_files: printing.input.files.len() > 1,
+        bom: arguments.bom,
         rows,
-        given: !aspect.is_empty(),
         language: router.is_automatic(),
     };
     ensure!(
@@ -130,16 +116,17 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     };
     let cut = AtomicU64::new(0);
     printing.run(
-        &router,
-        options,
         check,
         || format.heading(detail, columns.get().map_or(&[], |names| names)),
         |batch| {
-            let reviews = router.share(batch.iter().map(|row| (row, row.1)), |model, rows| {
-                reviews(model, rows, &aspect, detail, confidence.min_confidence)
+            let texts = batch.iter().map(|(record, usual)| (&*record.text, *usual));
+            let found = router.analyze(texts, &query);
+            let reviews = batch.iter().zip(&found).map(|((record, _), found)| {
+                Review::new(record, found.present(&query, offsets), detail)
             });
+            let reviews = Vec::from_iter(reviews);
             cut.fetch_add(format.count_cut(&reviews), Ordering::Relaxed);
-            format.write(&reviews, detail)
+            Ok(Printed::new(format.write(&reviews, detail)?, &found))
         },
     )?;
     if let cut @ 1.. = cut.into_inner() {
@@ -169,44 +156,4 @@ fn format_for(output: Option<&Path>, rows: Rows) -> anyhow::Result<Format> {
         _ if rows == Rows::Opinions => Format::Csv,
         _ => Format::Pretty,
     })
-}
-
-fn reviews<'a>(
-    model: &'a Model,
-    batch: Vec<&'a Row>,
-    terms: &[String],
-    detail: Detail,
-    min_confidence: f32,
-) -> Vec<Review<'a>> {
-    let texts = || batch.iter().map(|&(record, _)| &*record.text);
-    if !detail.explain && !detail.words {
-        let answers = match terms {
-            [] => model.answer_batch(texts()),
-            _ => model.answer_about(texts().map(|text| (text, terms))),
-        };
-        let review = |(row, answer): (_, Answer)| {
-            let answer = answer.confident(min_confidence);
-            Review::new(row, &answer.aspects, detail).with_opinions(model, &answer.opinions, detail)
-        };
-        return batch.iter().copied().zip(answers).map(review).collect();
-    }
-    let blanked: Vec<_> = texts().map(markup::blank).collect();
-    let inputs = texts()
-        .zip(&blanked)
-        .map(|(text, blanked)| match detail.words {
-            true => Input::Words(text),
-            false => Input::Text(blanked),
-        });
-    let answers = batch.iter().copied().zip(model.inspect(inputs));
-    answers
-        .map(|(row, mut found)| {
-            found
-                .aspects
-                .retain(|explained| rounded(explained.aspect.confidence) >= min_confidence);
-            found
-                .opinions
-                .retain(|opinion| rounded(opinion.confidence) >= min_confidence);
-            Review::detailed(row, &found, detail).with_opinions(model, &found.opinions, detail)
-        })
-        .collect()
 }

@@ -5,11 +5,10 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
-use indicatif::ProgressBar;
 use serde_json::json;
 use tagtone_core::text::Rules;
 use tagtone_engine::{Kernel, markup};
-use tagtone_exports::{Record, Sink, SinkError};
+use tagtone_exports::{Options, Reader, Record, Sink, SinkError};
 
 use crate::options::{Engine, Input};
 use crate::output::{Summary, for_terminal};
@@ -38,6 +37,9 @@ pub struct Arguments {
     input: Input,
 
     #[command(flatten)]
+    reading: Options,
+
+    #[command(flatten)]
     engine: Engine,
 }
 
@@ -46,9 +48,10 @@ fn parse_seconds(text: &str) -> anyhow::Result<Duration> {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let model = arguments.engine.load()?;
+    let router = arguments.engine.router()?;
+    let model = arguments.engine.model(&router);
     let rules = model.blob().text_rules();
-    let texts = read_sentences(&arguments.input, rules)?;
+    let texts = read_sentences(&arguments.input, arguments.reading, rules)?;
     let texts = || texts.iter().map(String::as_str);
     let count = texts().count();
     ensure!(count > 0, "there is no sentence to time");
@@ -108,14 +111,17 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn read_sentences(input: &Input, rules: Rules) -> anyhow::Result<Vec<String>> {
+fn read_sentences(input: &Input, reading: Options, rules: Rules) -> anyhow::Result<Vec<String>> {
     if input.is_empty() {
         return Ok(SAMPLE.lines().map(String::from).collect());
     }
     let mut found = FirstSentences(Vec::new(), rules);
-    let outcome = input.read(input.options(), &ProgressBar::hidden(), &mut found);
+    let files = input.open(&reading, &input.messages(false), |_| Ok(()))?;
+    let mut reader = Reader::new(reading);
+    let outcome = files(&mut reader, &mut found);
     if found.0.len() < MOST_SENTENCES {
         outcome?;
+        reader.finish()?;
     }
     Ok(found.0)
 }

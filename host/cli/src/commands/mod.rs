@@ -11,12 +11,11 @@ mod report;
 mod supertag;
 
 use std::ffi::OsString;
-use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::output::for_terminal;
+use crate::output::{for_terminal, is_closed_pipe};
 
 /// Reads reviews and says what each praises or faults.
 #[derive(Parser)]
@@ -43,14 +42,6 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
             ExitCode::FAILURE
         }
     }
-}
-
-/// Whoever read our output, `head` perhaps, has seen enough.
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let mut causes = error
-        .chain()
-        .filter_map(|cause| cause.downcast_ref::<io::Error>());
-    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
 #[derive(clap::Subcommand)]

@@ -9,7 +9,7 @@ use serde_json::json;
 use tagtone_core::blob::Layout;
 
 use crate::output::{Destination, Summary, for_terminal};
-use crate::{Blob, Kernel, Model, Precision, Settings, options};
+use crate::{Blob, Kernel, Model, Settings, options};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,8 +21,7 @@ pub struct Arguments {
 enum Action {
     /// Check a model, and print its shape and provenance.
     Info {
-        /// small, nano, multi, or a .tagtone file.
-        #[arg(default_value = "small")]
+        #[arg(default_value = tagtone_models::DEFAULT, help = options::model_help())]
         model: PathBuf,
 
         /// How to write it.
@@ -31,7 +30,7 @@ enum Action {
     },
     /// Write a model as int8, which a microcontroller runs in place from flash.
     Pack {
-        /// A built-in model's name, or a .tagtone file.
+        #[arg(help = options::model_help())]
         model: PathBuf,
 
         /// The file to write.
@@ -57,9 +56,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
 
 /// Without the work of packing its weights.
 fn load(model: &Path) -> anyhow::Result<Model> {
-    let mut settings = Settings::default();
-    settings.precision = Precision::F16;
-    options::load(model, settings)
+    options::load(model, Settings::named("f16", None)?)
 }
 
 fn pack(input: PathBuf, output: &Path, as_header: bool) -> anyhow::Result<()> {

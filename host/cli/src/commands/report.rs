@@ -1,42 +1,13 @@
 //! `tagtone report`
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use tagtone_exports::dates::Order;
-use tagtone_report::{
-    Collector, Criteria, Format, Merges, OwnTopics, Period, Setup, analyze, terminal,
-};
+use tagtone_report::{Format, Job, Request, TOP, terminal};
 
-use crate::options::{Confidence, Engine, lower_case_extension, name_of, one_of};
+use crate::options::{Engine, Input, Threads, lower_case_extension};
 use crate::output::{BYTE_ORDER_MARK, Destination};
-use crate::pipeline::Pipeline;
-
-const FORMATS: &[(&str, Format, &str)] = &[
-    ("html", Format::Html, "A page that works offline"),
-    ("csv", Format::Csv, "A row for each aspect"),
-    (
-        "json",
-        Format::Json,
-        "The findings, topics and aspects as one object",
-    ),
-];
-
-const ORDERS: &[(&str, Order, &str)] = &[
-    ("dmy", Order::Dmy, "Day, month, year"),
-    ("mdy", Order::Mdy, "Month, day, year"),
-    ("ymd", Order::Ymd, "Year, month, day"),
-];
-
-const PERIODS: &[(&str, Period, &str)] = &[
-    ("day", Period::Day, ""),
-    ("week", Period::Week, "Named by its Monday"),
-    ("month", Period::Month, ""),
-    ("quarter", Period::Quarter, ""),
-    ("year", Period::Year, ""),
-];
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -50,7 +21,7 @@ pub struct Arguments {
     output: Vec<PathBuf>,
 
     /// What to write, whatever the file's name. With no --output it goes to standard output.
-    #[arg(long, value_parser = one_of(FORMATS))]
+    #[arg(long)]
     format: Option<Format>,
 
     /// Write the table of findings here, as CSV.
@@ -61,48 +32,18 @@ pub struct Arguments {
     #[arg(long)]
     bom: bool,
 
-    /// Compare the values of this column, such as products or branches. "file" compares the files,
-    /// and "language" the languages.
-    #[arg(long, value_name = "COLUMN")]
-    by: Option<String>,
-
-    /// Show the trend over the dates in this column.
-    #[arg(long, value_name = "COLUMN")]
-    date: Option<String>,
-
-    /// How to read a date such as 01/02/24 [default: as the column's other dates prove].
-    #[arg(long, value_name = "ORDER", requires = "date", value_parser = one_of(ORDERS))]
-    date_order: Option<Order>,
-
-    /// The steps of the trend [default: to suit the dates].
-    #[arg(long, requires = "date", value_parser = one_of(PERIODS))]
-    period: Option<Period>,
-
-    /// Relate the findings to the ratings in this column, such as 4, 4 stars or 8/10.
-    #[arg(long, value_name = "COLUMN")]
-    rating: Option<String>,
-
-    /// A file of your own topics to count, with lines such as "luggage: bag, lost my suitcase".
-    #[arg(long, value_name = "FILE")]
-    topics: Option<PathBuf>,
-
-    /// A file of aspects to count as one, with lines such as "battery: battery life, charge".
-    #[arg(long, value_name = "FILE")]
-    merge: Option<PathBuf>,
-
-    /// The page's title [default: the names of the files].
-    #[arg(long)]
-    title: Option<String>,
-
     /// How many complaints, kinds of praise and groups to print.
-    #[arg(long, value_name = "N", default_value = "10")]
+    #[arg(long, value_name = "N", default_value_t = TOP)]
     top: usize,
 
     #[command(flatten)]
-    confidence: Confidence,
+    threads: Threads,
 
     #[command(flatten)]
-    pipeline: Pipeline,
+    request: Request,
+
+    #[command(flatten)]
+    input: Input,
 
     #[command(flatten)]
     engine: Engine,
@@ -112,18 +53,15 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<()> {
     if arguments.output.is_empty() && arguments.format.is_some() {
         arguments.output.push("-".into());
     }
-    let input = &arguments.pipeline.input;
+    let (input, mut request) = (arguments.input, arguments.request);
+    request.language = arguments.engine.language;
     let mut inputs = input.paths();
-    inputs.extend(
-        [&arguments.merge, &arguments.topics]
-            .into_iter()
-            .flatten()
-            .cloned(),
-    );
+    inputs.extend(request.paths().map(PathBuf::from));
+    let open = |path: &Path| Destination::open(Some(path), &inputs);
     let mut outputs = Vec::new();
     for path in &arguments.output {
         let format = arguments.format.map_or_else(|| format_for(path), Ok)?;
-        outputs.push((path, format, Destination::open(Some(path), &inputs)?));
+        outputs.push((path, format, open(path)?));
     }
     if let Some(path) = &arguments.findings {
         ensure!(
@@ -131,54 +69,20 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<()> {
             "--findings and --output both name {}",
             path.display()
         );
-        outputs.push((
-            path,
-            Format::FindingsCsv,
-            Destination::open(Some(path), &inputs)?,
-        ));
+        outputs.push((path, Format::FindingsCsv, open(path)?));
     }
-    let mut options = input.options();
-    options.group.clone_from(&arguments.by);
-    options.date.clone_from(&arguments.date);
-    options.rating.clone_from(&arguments.rating);
-    options.date_order = arguments.date_order;
-    let mut collector = Collector::new(Setup {
-        title: arguments.title.unwrap_or_else(|| title_for(&input.files)),
-        merges: read_rules(arguments.merge.as_deref(), Merges::read)?,
-        topics: read_rules(arguments.topics.as_deref(), OwnTopics::read)?,
-        by: arguments.by,
-        date: arguments.date,
-        rating: arguments.rating,
-        period: arguments.period,
-    })?;
-    let router = arguments.engine.router()?;
-    let criteria = Criteria {
-        keep_markup: input.keep_markup,
-        min_confidence: arguments.confidence.min_confidence,
-        leaves_out_unread: router.is_automatic(),
-        ..Criteria::default()
-    };
 
-    let progress = input.progress(true);
-    let (summary, mut messages) = arguments.pipeline.run(
-        options,
-        progress,
-        |_| Ok(()),
-        |batch| analyze(&router, batch, criteria),
-        |batch| {
-            batch
-                .into_iter()
-                .try_for_each(|review| collector.add(review))
-        },
-    )?;
-    let report = collector.finish(&summary)?;
+    let messages = input.messages(true);
+    let files = input.open(&request.reading, &messages, |_| Ok(()))?;
+    let (job, router) = (Job::new(request)?, arguments.engine.router()?);
+    let report = messages.after(job.run(files, &router, arguments.threads.count(), || Ok(())))?;
 
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
     for (path, format, destination) in &mut outputs {
         let is_marked = arguments.bom && matches!(format, Format::Csv | Format::FindingsCsv);
         let mark = if is_marked { BYTE_ORDER_MARK } else { &[] };
         destination
-            .write(&[mark, &format.write(&report)?].concat())
+            .write(&[mark, format.write(&report)?.as_bytes()].concat())
             .with_context(|| cannot_write(path))?;
     }
     // Whatever can fail comes before any file is replaced. A closed pipe is no failure.
@@ -193,28 +97,14 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<()> {
     for (path, _, destination) in outputs {
         destination.finish().with_context(|| cannot_write(path))?;
     }
-    for warning in report.warnings() {
-        messages.warn(format!("warning: {warning}"));
-    }
     if !prints_top {
         report
             .notes()
             .into_iter()
             .for_each(|note| messages.note(note));
     }
-    messages.finish(&summary, report.languages(), true);
+    messages.finish(report.summary(), report.languages(), true);
     Ok(())
-}
-
-fn read_rules<R: Default>(
-    path: Option<&Path>,
-    read: impl Fn(&str, File) -> anyhow::Result<R>,
-) -> anyhow::Result<R> {
-    let Some(path) = path else {
-        return Ok(R::default());
-    };
-    let name = name_of(path);
-    read(&name, File::open(path).with_context(|| name.clone())?)
 }
 
 fn format_for(path: &Path) -> anyhow::Result<Format> {
@@ -227,13 +117,4 @@ fn format_for(path: &Path) -> anyhow::Result<Format> {
             path.display()
         ),
     })
-}
-
-fn title_for(files: &[PathBuf]) -> String {
-    let name = |path: &PathBuf| path.file_name().unwrap_or_default().display().to_string();
-    match files {
-        [] => "Reviews".into(),
-        [only] => name(only),
-        [first, others @ ..] => format!("{} and {} more", name(first), others.len()),
-    }
 }

@@ -4,17 +4,27 @@ use std::io::Write;
 
 use anyhow::ensure;
 use serde_json::json;
-use tagtone_engine::{Input, Router, Supertag, SupertaggedWord};
-use tagtone_exports::Record;
-use tagtone_report::Row;
+use tagtone_engine::{Analysis, Input, Supertag, SupertaggedWord};
 
 use crate::options::Engine;
 use crate::output::for_terminal;
-use crate::printing::Printing;
+use crate::printing::{Printed, Printing};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tagtone supertag --text \"The staff ignored us.\"")]
 pub struct Arguments {
+    #[command(flatten)]
+    layout: Layout,
+
+    #[command(flatten)]
+    printing: Printing,
+
+    #[command(flatten)]
+    engine: Engine,
+}
+
+#[derive(clap::Args)]
+struct Layout {
     /// Read each review as one sentence, split into words at spaces.
     #[arg(long)]
     words: bool,
@@ -26,20 +36,12 @@ pub struct Arguments {
     /// Write JSON lines, with each word's K likeliest categories and their probabilities.
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(1..))]
     best: Option<u16>,
-
-    #[command(flatten)]
-    printing: Printing,
-
-    #[command(flatten)]
-    engine: Engine,
 }
 
 pub fn run(
     Arguments {
+        layout,
         mut printing,
-        words,
-        sentences,
-        best,
         engine,
     }: Arguments,
 ) -> anyhow::Result<()> {
@@ -48,80 +50,57 @@ pub fn run(
         !router.first().blob().supertags().is_empty(),
         "this model was trained without supertags"
     );
-    printing.pipeline.input.keep_markup |= words;
-    let options = printing.pipeline.input.options();
+    printing.keep_markup |= layout.words;
     printing.run(
-        &router,
-        options,
         |_| Ok(()),
         || Ok(Vec::new()),
         |batch| {
-            Layout {
-                words,
-                sentences,
-                best,
+            let (mut out, mut routed) = (Vec::new(), Vec::new());
+            for (record, usual) in batch {
+                let review = router.route(&record.text, *usual, engine.language);
+                layout.write(&review, record.row, &mut out)?;
+                routed.push(review);
             }
-            .tag(&router, batch)
+            Ok(Printed::new(out, &routed))
         },
     )
 }
 
-struct Layout {
-    words: bool,
-    sentences: bool,
-    best: Option<u16>,
-}
-
 impl Layout {
-    fn tag(&self, router: &Router, batch: &[Row]) -> anyhow::Result<Vec<u8>> {
-        let mut out = Vec::new();
-        for (Record { text, row, .. }, language) in batch {
-            let model = router.model(*language);
-            let input = if self.words {
-                Input::Words(text)
-            } else {
-                Input::Text(text)
-            };
-            let sentences = model.supertag(input, self.best.unwrap_or(1).into());
-            let lines = if self.sentences {
-                sentences
-            } else {
-                vec![sentences.concat()]
-            };
-            let category = |supertag: &Supertag| {
-                model
-                    .blob()
-                    .supertags()
-                    .get(supertag.index)
-                    .unwrap_or_default()
-            };
-            for words in &lines {
-                if self.best.is_none() {
-                    let piped = |word: &SupertaggedWord| {
-                        format!(
-                            "{}|{}",
-                            &text[word.range.clone()],
-                            category(&word.supertags[0])
-                        )
-                    };
-                    writeln!(
-                        out,
-                        "{}",
-                        for_terminal(&Vec::from_iter(words.iter().map(piped)).join(" "))
-                    )?;
-                    continue;
-                }
-                let words = words.iter().map(|word| {
-                    let supertags = word.supertags.iter().map(|supertag| json!({"category": category(supertag), "probability": (f64::from(supertag.probability) * 1e6).round() / 1e6}));
-                    json!({"word": &text[word.range.clone()], "supertags": Vec::from_iter(supertags)})
-                });
-                writeln!(
-                    out,
-                    "{}",
-                    json!({"row": row, "words": Vec::from_iter(words)})
-                )?;
-            }
+    fn write(&self, review: &Analysis<'_>, row: usize, out: &mut Vec<u8>) -> anyhow::Result<()> {
+        let (text, categories) = (review.text, review.model.blob().supertags());
+        let input = if self.words {
+            Input::Words(text)
+        } else {
+            Input::Text(text)
+        };
+        let mut lines = review.model.supertag(input, self.best.unwrap_or(1).into());
+        if !self.sentences {
+            lines = vec![lines.concat()];
         }
-        Ok(out)
+        let spelled = |word: &SupertaggedWord| &text[word.range.clone()];
+        let category = |supertag: &Supertag| categories.get(supertag.index).unwrap_or_default();
+        for words in &lines {
+            if self.best.is_none() {
+                let piped = words
+                    .iter()
+                    .map(|word| format!("{}|{}", spelled(word), category(&word.supertags[0])));
+                writeln!(out, "{}", for_terminal(&Vec::from_iter(piped).join(" ")))?;
+                continue;
+            }
+            let words = words.iter().map(|word| {
+                let supertags = word.supertags.iter().map(|supertag| {
+                    let probability = (f64::from(supertag.probability) * 1e6).round() / 1e6;
+                    json!({"category": category(supertag), "probability": probability})
+                });
+                json!({"word": spelled(word), "supertags": Vec::from_iter(supertags)})
+            });
+            writeln!(
+                out,
+                "{}",
+                json!({"row": row, "words": Vec::from_iter(words)})
+            )?;
+        }
+        Ok(())
     }
 }

@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
+use tagtone_engine::presented::{Aspect, Judged, Opinion, Term};
 use tagtone_exports::cell_text;
 use tagtone_exports::escape::{CELL_UNITS, fits_cell, for_cell};
 
-use super::review::{Stretch, Term, Verdict};
+use super::review::attends_in_words;
 use super::{BYTE_ORDER_MARK, Detail, Review, Rows};
 
 /// A cell of more bytes, as every cut one is, stands only in its review's first row. Repeating it
@@ -15,7 +16,7 @@ const LONGEST_REPEATED_TEXT: usize = CELL_UNITS - 2;
 fn answer_columns(detail: Detail) -> Vec<&'static str> {
     let more: &[_] = match detail.rows {
         Rows::Opinions => &["topic", "aspect", "aspect_start", "aspect_end"],
-        Rows::Aspects if detail.explain => &["gate", "attends"],
+        Rows::Aspects if detail.query.explain => &["gate", "attends"],
         Rows::Aspects => &[],
     };
     [&["term", "start", "end", "polarity", "confidence"], more].concat()
@@ -24,7 +25,7 @@ fn answer_columns(detail: Detail) -> Vec<&'static str> {
 pub fn heading(detail: Detail, kept: &[String]) -> anyhow::Result<Vec<u8>> {
     let mut ours = Vec::from_iter(detail.names_files.then_some("file"));
     ours.extend(["row", "text"]);
-    ours.extend(detail.words.then_some("labels"));
+    ours.extend(detail.query.words.then_some("labels"));
     ours.extend(answer_columns(detail));
     // It stands last, so that every other column keeps its place and its name.
     let is_taken = kept
@@ -58,6 +59,7 @@ pub fn is_cut(review: &Review<'_>) -> bool {
     !fits_cell(review.text)
         || !kept.all(|value| fits_cell(&cell_text(value)))
         || review
+            .answer
             .words
             .as_ref()
             .is_some_and(|words| !fits_cell(&words.labels.join(" ")))
@@ -69,6 +71,7 @@ pub fn write(reviews: &[Review<'_>], detail: Detail, out: impl Write) -> anyhow:
         let file = review.file.map(for_cell);
         let place: Vec<_> = file.into_iter().chain([review.row.to_string()]).collect();
         let labels = review
+            .answer
             .words
             .iter()
             .map(|words| for_cell(&words.labels.join(" ")));
@@ -79,12 +82,13 @@ pub fn write(reviews: &[Review<'_>], detail: Detail, out: impl Write) -> anyhow:
             .values
             .iter()
             .map(|value| for_cell(&cell_text(value)))
-            .chain(detail.language.then(|| review.language.into()))
+            .chain(detail.language.then(|| review.answer.language.into()))
             .collect();
 
         let mut answers: Vec<_> = match detail.rows {
-            Rows::Aspects => review.aspects.iter().map(aspect_cells).collect(),
+            Rows::Aspects => review.answer.aspects.iter().map(aspect_cells).collect(),
             Rows::Opinions => review
+                .answer
                 .opinions
                 .iter()
                 .flatten()
@@ -108,41 +112,29 @@ pub fn write(reviews: &[Review<'_>], detail: Detail, out: impl Write) -> anyhow:
     Ok(table.flush()?)
 }
 
-fn opinion_cells(opinion: &Verdict<'_>) -> Vec<String> {
-    let cells = |Stretch { term, start, end }| [for_cell(term), start.to_string(), end.to_string()];
-    let verdict = [
-        opinion.polarity.into(),
-        opinion.confidence.to_string(),
-        for_cell(opinion.topic),
-    ];
-    [
-        cells(opinion.words),
-        verdict,
-        opinion.aspect.map(cells).unwrap_or_default(),
-    ]
-    .concat()
+fn term_cells(Term { term, start, end }: Term<'_>) -> [String; 3] {
+    [for_cell(term), start.to_string(), end.to_string()]
 }
 
-fn aspect_cells(aspect: &Term<'_>) -> Vec<String> {
-    let Term {
-        term,
-        start,
-        end,
-        polarity,
-        confidence,
-        reasons,
-    } = aspect;
-    let mut cells = vec![
-        for_cell(term),
-        start.to_string(),
-        end.to_string(),
-        polarity.to_string(),
-        confidence.to_string(),
-    ];
-    if let Some(reasons) = reasons {
+fn judged_cells(judged: Judged<'_>) -> Vec<String> {
+    let mut cells = Vec::from(term_cells(judged.term));
+    cells.extend([judged.polarity.into(), judged.confidence.to_string()]);
+    cells
+}
+
+fn opinion_cells(opinion: &Opinion<'_>) -> Vec<String> {
+    let mut cells = judged_cells(opinion.judged);
+    cells.push(for_cell(opinion.topic));
+    cells.extend(opinion.aspect.map(term_cells).unwrap_or_default());
+    cells
+}
+
+fn aspect_cells(aspect: &Aspect<'_>) -> Vec<String> {
+    let mut cells = judged_cells(aspect.judged);
+    if let Some(reasons) = &aspect.reasons {
         cells.extend([
             reasons.gate.to_string(),
-            for_cell(&reasons.attends_in_words()),
+            for_cell(&attends_in_words(reasons)),
         ]);
     }
     cells

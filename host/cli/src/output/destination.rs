@@ -78,6 +78,14 @@ impl Destination {
     }
 }
 
+/// Whoever read our output, `head` perhaps, has seen enough.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
 /// A terminal is both input and output, and loses nothing by it.
 fn ordinary(file: io::Result<Handle>) -> Option<Handle> {
     let is_ordinary = |file: &Handle| file.as_file().metadata().is_ok_and(|file| file.is_file());

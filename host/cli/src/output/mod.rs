@@ -5,7 +5,7 @@ mod destination;
 mod pretty;
 mod review;
 
-pub use destination::Destination;
+pub use destination::{Destination, is_closed_pipe};
 pub use review::{Detail, Review, Rows};
 pub use tagtone_exports::escape::{for_terminal, write_json_line};
 

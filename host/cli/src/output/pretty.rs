@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use tagtone_engine::language::Language;
+use tagtone_engine::presented::{Aspect, Judged, Opinion, Reasons};
 use tagtone_exports::cell_text;
 
-use super::review::{Reasons, Term, Verdict};
+use super::review::attends_in_words;
 use super::{Detail, Review, for_terminal};
 
 /// Longer terms stick out, so that one does not push all the others aside.
@@ -17,8 +18,8 @@ pub fn write(review: &Review<'_>, detail: Detail, out: &mut impl Write) -> io::R
         write!(out, "{}:", for_terminal(file))?;
     }
     writeln!(out, "{}: {}", review.row, for_terminal(review.text))?;
-    if review.language != Language::ENGLISH {
-        writeln!(out, "   [{}]", review.language.name())?;
+    if review.answer.language != Language::ENGLISH {
+        writeln!(out, "   [{}]", review.answer.language.name())?;
     }
     for (name, value) in review.columns.names.iter().zip(review.columns.values) {
         writeln!(
@@ -28,7 +29,7 @@ pub fn write(review: &Review<'_>, detail: Detail, out: &mut impl Write) -> io::R
             for_terminal(&cell_text(value))
         )?;
     }
-    if let Some(words) = &review.words {
+    if let Some(words) = &review.answer.words {
         let tagged = words
             .words
             .iter()
@@ -41,8 +42,8 @@ pub fn write(review: &Review<'_>, detail: Detail, out: &mut impl Write) -> io::R
         )?;
     }
     let lines = lines(review, detail);
-    match (&*lines, &review.opinions) {
-        ([], _) if detail.given => writeln!(out, "   (not mentioned)")?,
+    match (&*lines, &review.answer.opinions) {
+        ([], _) if !detail.query.terms.is_empty() => writeln!(out, "   (not mentioned)")?,
         ([], None) => writeln!(out, "   (no aspects)")?,
         ([], Some(_)) => writeln!(out, "   (no opinions)")?,
         _ => {}
@@ -54,14 +55,14 @@ pub fn write(review: &Review<'_>, detail: Detail, out: &mut impl Write) -> io::R
         write!(
             out,
             "   {words:width$}  {:8}  {:.2}",
-            line.polarity, line.confidence
+            line.judged.polarity, line.judged.confidence
         )?;
         if let Some(topic) = line.topic {
             write!(out, "  {}", for_terminal(topic))?;
         }
         writeln!(out)?;
         if let Some(reasons) = line.reasons {
-            let attends = for_terminal(&reasons.attends_in_words());
+            let attends = for_terminal(&attends_in_words(reasons));
             writeln!(out, "      gate {:.2}, attends to {attends}", reasons.gate)?;
         }
     }
@@ -71,8 +72,7 @@ pub fn write(review: &Review<'_>, detail: Detail, out: &mut impl Write) -> io::R
 struct Line<'a> {
     start: usize,
     words: String,
-    polarity: &'a str,
-    confidence: f32,
+    judged: Judged<'a>,
     topic: Option<&'a str>,
     reasons: Option<&'a Reasons<'a>>,
 }
@@ -80,33 +80,36 @@ struct Line<'a> {
 /// The opinions and the aspects, in the text's order. An aspect that an opinion is about would
 /// only repeat it, unless the user asked about aspects.
 fn lines<'a>(review: &'a Review<'a>, detail: Detail) -> Vec<Line<'a>> {
-    let opinions = || review.opinions.iter().flatten();
+    let opinions = || review.answer.opinions.iter().flatten();
     let targets = opinions().filter_map(|opinion| opinion.aspect);
     let targets = BTreeSet::from_iter(targets.map(|target| (target.start, target.end)));
-    let is_news = |aspect: &&Term<'_>| {
-        let nearest = targets.range(..(aspect.end, 0)).next_back();
-        detail.explain || detail.given || nearest.is_none_or(|&(_, end)| end <= aspect.start)
+    let is_asked = detail.query.explain || !detail.query.terms.is_empty();
+    let is_news = |aspect: &&Aspect<'_>| {
+        let nearest = targets.range(..(aspect.judged.term.end, 0)).next_back();
+        is_asked || nearest.is_none_or(|&(_, end)| end <= aspect.judged.term.start)
     };
-    let of_aspect = |aspect: &'a Term<'a>| Line {
-        start: aspect.start,
-        words: aspect.term.into(),
-        polarity: aspect.polarity,
-        confidence: aspect.confidence,
+    let of_aspect = |Aspect { judged, reasons }: &'a Aspect<'a>| Line {
+        start: judged.term.start,
+        words: judged.term.term.into(),
+        judged: *judged,
         topic: None,
-        reasons: aspect.reasons.as_ref(),
+        reasons: reasons.as_ref(),
     };
-    let of_opinion = |opinion: &'a Verdict<'a>| Line {
-        start: opinion.aspect.unwrap_or(opinion.words).start,
-        words: match opinion.aspect {
-            Some(aspect) => format!("{}: {}", aspect.term, opinion.words.term),
-            None => opinion.words.term.into(),
+    let of_opinion = |&Opinion {
+                          judged,
+                          topic,
+                          aspect,
+                      }: &Opinion<'a>| Line {
+        start: aspect.unwrap_or(judged.term).start,
+        words: match aspect {
+            Some(aspect) => format!("{}: {}", aspect.term, judged.term.term),
+            None => judged.term.term.into(),
         },
-        polarity: opinion.polarity,
-        confidence: opinion.confidence,
-        topic: Some(opinion.topic),
+        judged,
+        topic: Some(topic),
         reasons: None,
     };
-    let aspects = review.aspects.iter().filter(is_news).map(of_aspect);
+    let aspects = review.answer.aspects.iter().filter(is_news).map(of_aspect);
     let mut lines = Vec::from_iter(aspects.chain(opinions().map(of_opinion)));
     lines.sort_by_key(|line| line.start);
     lines

@@ -12,10 +12,12 @@
 //! most of what `multi` reads. A thorough one, several times as slow, names the rest.
 
 mod hints;
+mod usual;
 
 use std::sync::LazyLock;
 
 use hints::Hints;
+pub use usual::Usual;
 use whatlang::{Detector, Lang, Script};
 
 /// More would seldom change the answer.

@@ -59,7 +59,11 @@ fn by_name(columns: &[Column], is_named: fn(&str) -> bool) -> anyhow::Result<Opt
     let named = select(columns, |column| {
         is_named(&column.name) && !(column.is_numeric() && any_words)
     });
-    let filled = Vec::from_iter(named.iter().filter(|&&index| columns[index].filled > 0));
+    let filled = Vec::from_iter(
+        named
+            .iter()
+            .filter(|&&index| !columns[index].cells.is_empty()),
+    );
     match (&*named, &*filled) {
         ([], _) => Ok(None),
         (&[index], _) | (_, &[&index]) => Ok(Some(index)),

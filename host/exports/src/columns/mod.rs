@@ -1,6 +1,7 @@
 //! A file's columns, and which of them a record is made from.
 
 mod choice;
+pub mod roles;
 
 use std::collections::HashSet;
 
@@ -19,7 +20,8 @@ pub struct Column {
     pub name: String,
     /// Its name in a survey's second header row.
     pub alias: String,
-    filled: usize,
+    /// Those that are not empty.
+    pub cells: Vec<String>,
     words: usize,
     /// The words of cells that had not come before.
     new_words: usize,
@@ -36,7 +38,8 @@ impl Column {
 
     pub fn observe(&mut self, cell: &str) {
         let words = count_words(cell);
-        self.filled += usize::from(!cell.trim().is_empty());
+        self.cells
+            .extend((!cell.trim().is_empty()).then(|| cell.into()));
         self.words += words;
         if words > 0 && self.seen.insert(cell.into()) {
             self.new_words += words;
@@ -44,17 +47,17 @@ impl Column {
     }
 
     fn mean_words(&self) -> f64 {
-        self.words as f64 / self.filled.max(1) as f64
+        self.words as f64 / self.cells.len().max(1) as f64
     }
 
     /// A column called "Review" may hold stars.
     fn is_numeric(&self) -> bool {
-        self.filled > 0 && self.words == 0
+        !self.cells.is_empty() && self.words == 0
     }
 
     /// As in an export of only dates or branches.
     pub fn lacks_prose(&self) -> bool {
-        self.filled > 1 && self.mean_words() < 1.5 && !names::is_review(&self.name)
+        self.cells.len() > 1 && self.mean_words() < 1.5 && !names::is_review(&self.name)
     }
 
     /// A product's description comes again with each of its reviews.
@@ -100,10 +103,11 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// `usual` holds the review unless the user names another.
+    /// `usual` holds the review unless the user names another, and `found` the roles that they do not name.
     pub fn new(
         columns: &[Column],
         usual: Option<usize>,
+        found: [Option<usize>; 3],
         options: &Options,
     ) -> anyhow::Result<Self> {
         let find_all = |names: &[String], option| -> anyhow::Result<Vec<_>> {
@@ -121,11 +125,13 @@ impl Selection {
             HashSet::<&usize>::from_iter(&review).len() == review.len(),
             "--column names one column twice"
         );
-        let mut roles = [None; 3];
+        let mut roles = found.map(|role| role.filter(|index| !review.contains(index)));
         for (role, (option, name)) in roles.iter_mut().zip(options.roles()) {
-            let found = name.map(|name| find(columns, name, option)).transpose();
-            let is_optional = option == "--by" && options.groups_without_column();
-            *role = found.or_else(|error| if is_optional { Ok(None) } else { Err(error) })?;
+            match name.map(|name| find(columns, name, option)) {
+                Some(Err(_)) if option == "--by" && options.groups_without_column() => {}
+                Some(named) => *role = Some(named?),
+                None => {}
+            }
         }
         let kept = match options.keep_all {
             true => (0..columns.len())

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use super::{Calendar, Cell, Grain, Order, Reading};
+use super::{Calendar, Cell, Order, Period, Reading};
 use crate::Error;
 use crate::wording::{counted, grouped};
 
@@ -21,34 +21,25 @@ pub struct Evidence {
     differs: [Option<String>; 2],
     /// For each order, the first and last day.
     ranges: [Option<(NaiveDate, NaiveDate)>; 3],
-    grain: Option<Grain>,
+    grain: Option<Period>,
     empty: u64,
     placeholders: (u64, Option<String>),
     relative: (u64, Option<String>),
 }
 
 impl Evidence {
-    pub fn weigh(&mut self, cell: Cell, describe: impl Fn() -> String) -> Result<(), Error> {
+    pub fn weigh(&mut self, cell: Cell, describe: impl Fn() -> String) {
         let (count, first) = match cell {
             Cell::Dated(reading, grain) => return self.weigh_date(reading, grain, describe),
-            Cell::Empty => {
-                self.empty += 1;
-                return Ok(());
-            }
+            Cell::Empty => return self.empty += 1,
             Cell::Placeholder => &mut self.placeholders,
             Cell::Relative => &mut self.relative,
         };
         *count += 1;
         first.get_or_insert_with(describe);
-        Ok(())
     }
 
-    fn weigh_date(
-        &mut self,
-        Reading(days): Reading,
-        grain: Grain,
-        describe: impl Fn() -> String,
-    ) -> Result<(), Error> {
+    fn weigh_date(&mut self, Reading(days): Reading, grain: Period, describe: impl Fn() -> String) {
         self.grain = Some(self.grain.map_or(grain, |finest| finest.min(grain)));
         let possible = days.iter().position(Option::is_some).unwrap_or_default();
         for (index, day) in days.into_iter().enumerate() {
@@ -62,6 +53,10 @@ impl Evidence {
                 self.differs[index - 1].get_or_insert_with(&describe);
             }
         }
+    }
+
+    /// Fails once the dates so far fit no one order.
+    pub fn check(&self) -> Result<(), Error> {
         if let [Some((one, one_order)), Some(_), Some(_)] = &self.ruled_out
             && let Some((other, other_order)) = &self.ruled_out[*one_order]
         {
@@ -74,6 +69,7 @@ impl Evidence {
     }
 
     pub fn calendar(&self) -> Result<Calendar, Error> {
+        self.check()?;
         let is_open = |index: usize| self.ruled_out[index].is_none();
         let order = (0..ORDERS.len())
             .find(|&index| is_open(index))
@@ -95,6 +91,7 @@ impl Evidence {
                 return Ok(Calendar {
                     order: ORDERS[order].0,
                     grain: self.grain.unwrap_or_default(),
+                    is_in_doubt: false,
                 });
             }
         };

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use chrono::{DateTime, Datelike, Days, NaiveDate, NaiveTime, Weekday};
 use regex_lite::{Captures, Regex};
 
-use super::{Grain, Order, Reading};
+use super::{Order, Period, Reading};
 use crate::Error;
 use crate::missing::is_missing;
 use crate::wording::shortened;
@@ -90,7 +90,7 @@ static NAMED: LazyLock<Vec<Regex>> = LazyLock::new(|| {
 /// What a cell in a column of dates holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cell {
-    Dated(Reading, Grain),
+    Dated(Reading, Period),
     Empty,
     /// What a program writes when it has no date, such as 0001-01-01.
     Placeholder,
@@ -132,12 +132,12 @@ impl Cell {
             return Self::of([Some(day); 3], grain);
         }
         match NUMBERS.captures(&text) {
-            Some(numbers) => Self::of(in_each_order(&numbers, order), Grain::Day),
+            Some(numbers) => Self::of(in_each_order(&numbers, order), Period::Day),
             None => RELATIVE.is_match(&text).then_some(Self::Relative),
         }
     }
 
-    fn of(days: [Option<NaiveDate>; 3], grain: Grain) -> Option<Self> {
+    fn of(days: [Option<NaiveDate>; 3], grain: Period) -> Option<Self> {
         let is_placeholder =
             |day: &NaiveDate| PLACEHOLDERS.contains(&(day.year(), day.month(), day.day()));
         if days.iter().flatten().any(is_placeholder) {
@@ -149,7 +149,7 @@ impl Cell {
 }
 
 /// One run of digits, which its length and size tell apart.
-fn unbroken(text: &str) -> Option<(NaiveDate, Grain)> {
+fn unbroken(text: &str) -> Option<(NaiveDate, Period)> {
     let (digits, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
     // ISO 8601's basic form, 20240131T120000Z.
     let digits = match digits.split_once('t') {
@@ -168,9 +168,9 @@ fn unbroken(text: &str) -> Option<(NaiveDate, Grain)> {
         Some(DateTime::from_timestamp((number / per_second) as i64, 0)?.date_naive())
     };
     let day = match (digits.len(), number) {
-        (4, _) if is_whole => return Some((day(digits, 1, 1)?, Grain::Year)),
+        (4, _) if is_whole => return Some((day(digits, 1, 1)?, Period::Year)),
         (6, _) if is_whole && (1990..2100).contains(&(number / 100)) => {
-            return Some((day(&digits[..4], part(4..6)?, 1)?, Grain::Month));
+            return Some((day(&digits[..4], part(4..6)?, 1)?, Period::Month));
         }
         // A spreadsheet's count of days.
         (5, 20_000..80_000) => day("1899", 12, 30)?.checked_add_days(Days::new(number)),
@@ -185,19 +185,19 @@ fn unbroken(text: &str) -> Option<(NaiveDate, Grain)> {
         (19, _) => unix(1_000_000_000),
         _ => None,
     };
-    Some((day?, Grain::Day))
+    Some((day?, Period::Day))
 }
 
-fn named(text: &str) -> Option<(NaiveDate, Grain)> {
+fn named(text: &str) -> Option<(NaiveDate, Period)> {
     let parts = NAMED.iter().find_map(|form| form.captures(text))?;
     let number = |name| parts.name(name)?.as_str().parse::<u32>().ok();
     let year = &parts["year"];
     if let Some(quarter) = number("quarter") {
-        return Some((day(year, 3 * quarter - 2, 1)?, Grain::Quarter));
+        return Some((day(year, 3 * quarter - 2, 1)?, Period::Quarter));
     }
     if let Some(week) = number("week") {
         let monday = NaiveDate::from_isoywd_opt(year.parse().ok()?, week, Weekday::Mon)?;
-        return Some((monday, Grain::Week));
+        return Some((monday, Period::Week));
     }
     let month = match parts.name("name") {
         Some(name) => {
@@ -209,8 +209,8 @@ fn named(text: &str) -> Option<(NaiveDate, Grain)> {
         None => number("month")?,
     };
     match number("day") {
-        Some(number) => Some((day(year, month, number)?, Grain::Day)),
-        None => Some((day(year, month, 1)?, Grain::Month)),
+        Some(number) => Some((day(year, month, number)?, Period::Day)),
+        None => Some((day(year, month, 1)?, Period::Month)),
     }
 }
 
@@ -253,7 +253,7 @@ mod tests {
             20240131T120000Z|2024-01-31 10:00:00.123 UTC|2024/01/31 3:05:09 PM GMT+1|31JAN2024:10:00:00|2024年1月31日|\
             Wednesday, January 31, 2024 at 9:15 AM|Wed Jan 31 2024 10:00:00 GMT+0100 (Central European Standard Time)|\
             Jan. 31, 2024|31. January 2024|1706700000.5|1706700000000000000|2024-Jan-31|Date of experience: 31 January 2024";
-        let expected = Cell::Dated(day("2024", 1, 31).unwrap().into(), Grain::Day);
+        let expected = Cell::Dated(day("2024", 1, 31).unwrap().into(), Period::Day);
         for cell in spellings.split('|') {
             assert_eq!(parse(cell), expected, "{cell}");
         }
@@ -262,14 +262,14 @@ mod tests {
     #[test]
     fn a_longer_stretch_is_its_first_day() {
         for (cells, month, grain) in [
-            ("2024-Q3|2024Q3|Q3 2024", 7, Grain::Quarter),
+            ("2024-Q3|2024Q3|Q3 2024", 7, Period::Quarter),
             (
                 "2024-03|3/2024|March 2024|Mar-2024|202403|2024M03",
                 3,
-                Grain::Month,
+                Period::Month,
             ),
-            ("2024-W27", 7, Grain::Week),
-            ("2024|2024.0", 1, Grain::Year),
+            ("2024-W27", 7, Period::Week),
+            ("2024|2024.0", 1, Period::Year),
         ] {
             let expected = Cell::Dated(day("2024", month, 1).unwrap().into(), grain);
             for cell in cells.split('|') {

@@ -2,22 +2,19 @@
 
 mod evidence;
 mod forms;
+mod period;
 
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use evidence::Evidence;
 pub(crate) use forms::Cell;
-
-/// Whether a column of these cells could be read as dates, and holds one.
-pub fn are_dates<'c>(cells: impl IntoIterator<Item = &'c str>) -> bool {
-    let parsed = cells.into_iter().map(|cell| Cell::parse(cell, None));
-    let parsed: Result<Vec<_>, _> = parsed.collect();
-    parsed.is_ok_and(|cells| cells.into_iter().any(|cell| cell.reading().is_some()))
-}
+pub use period::Period;
 
 /// The order of a date's numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
 pub enum Order {
     /// Day, month, year.
     #[default]
@@ -26,18 +23,6 @@ pub enum Order {
     Mdy,
     /// Year, month, day.
     Ymd,
-}
-
-/// The stretch of time that a date names. `2024-Q3` names a quarter, and is read as its first day.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[allow(missing_docs, reason = "the names say it all")]
-pub enum Grain {
-    #[default]
-    Day,
-    Week,
-    Month,
-    Quarter,
-    Year,
 }
 
 /// What a cell means in each [`Order`]. In one at least it is a date.
@@ -57,12 +42,14 @@ pub struct Calendar {
     /// The order of those that could be read in several.
     pub order: Order,
     /// The finest among them. A trend in finer steps would show false gaps.
-    pub grain: Grain,
+    pub grain: Period,
+    /// Whether the order is in doubt, in a column that the user did not name. No cell then has a day.
+    pub(crate) is_in_doubt: bool,
 }
 
 impl Calendar {
-    /// The day that a cell of the column means. `None` only for a cell from elsewhere.
+    /// The day that a cell of the column means. `None` for a cell from elsewhere, or if the order is in doubt.
     pub fn day(self, reading: Reading) -> Option<NaiveDate> {
-        reading.0[self.order as usize]
+        reading.0[self.order as usize].filter(|_| !self.is_in_doubt)
     }
 }

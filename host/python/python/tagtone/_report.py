@@ -9,13 +9,40 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol, TypedDict
+
+from ._texts import readable
 
 AnyPath = str | os.PathLike[str]
 Rules = AnyPath | Mapping[str, str | Iterable[str]]
 
-# A file's name, and its contents unless they are on disk.
-Source = tuple[str, str | None]
+
+class Options(TypedDict, total=False):
+    """Those of `tagtone report`. `topics` and `merge` are each a file, or a mapping from a name to its terms."""
+
+    column: str | Iterable[str]
+    by: str | None
+    date: str | None
+    no_date: bool
+    date_order: Literal["dmy", "mdy", "ymd"] | None
+    period: Literal["day", "week", "month", "quarter", "year"] | None
+    rating: str | None
+    no_rating: bool
+    topics: Rules | None
+    merge: Rules | None
+    title: str | None
+    min_confidence: float
+    keep_markup: bool
+    language: str | None
+    input_format: Literal["txt", "csv", "xlsx", "json", "jsonl"] | None
+    encoding: str | None
+    delimiter: str | None
+    no_quotes: bool
+    header_line: int | None
+    no_header: bool
+    sheet: str | None
+    list: str | None
+    skip_errors: bool
 
 
 class Frame(Protocol):
@@ -68,24 +95,36 @@ class Report:
         return f'<iframe title="Report" sandbox="allow-scripts" style="{style}" srcdoc="{escape(self.html)}"></iframe>'
 
 
-def review_sources(reviews: Any) -> list[Source]:
+def for_engine(reviews: Any) -> object:
+    """Paths, an Arrow stream, or a header and rows."""
     if isinstance(reviews, str | os.PathLike):
-        return [(os.fspath(reviews), None)]
-    if hasattr(reviews, "write_csv"):
-        return [("DataFrame.csv", reviews.write_csv())]
-    if hasattr(reviews, "to_csv"):
+        return [reviews]
+    # pandas has Arrow only with pyarrow, and then not for a column of mixed objects.
+    if hasattr(reviews, "iloc"):
+        table = reviews.to_frame() if reviews.ndim == 1 else reviews
         # A named index, such as the dates, is a column too.
-        text = reviews.to_csv(index=any(name is not None for name in reviews.index.names))
-        return [("DataFrame.csv", text.encode(errors="replace").decode())]
-    paths: list[Source] = [(os.fspath(path), None) for path in reviews]
-    if not paths:
-        raise ValueError("there are no files to report on")
-    return paths
+        table = table.reset_index(drop=not any(table.index.names), allow_duplicates=True)
+        cells = table.astype(object).where(table.notna(), "").itertuples(index=False)
+        return [[readable(str(cell)) for cell in row] for row in (table.columns, *cells)]
+    if hasattr(reviews, "__arrow_c_stream__"):
+        return reviews.__arrow_c_stream__()
+    if paths := [os.fspath(path) for path in reviews]:
+        return paths
+    raise ValueError("there are no files to report on")
 
 
-def rule_source(argument: str, rules: Rules | None) -> Source | None:
+def request(options: Options) -> str:
+    column = options.get("column") or ()
+    rules = {"topics": _rules(options.get("topics")), "merge": _rules(options.get("merge"))}
+    # NumPy's numbers are not JSON's.
+    return json.dumps(
+        {**options, **rules, "column": [column] if isinstance(column, str) else [*column]},
+        default=lambda number: number.item(),
+    )
+
+
+def _rules(rules: Rules | None) -> object:
     if not isinstance(rules, Mapping):
-        return None if rules is None else (os.fspath(rules), None)
+        return None if rules is None else {"path": os.fspath(rules)}
     lines = ([name, *([terms] if isinstance(terms, str) else terms)] for name, terms in rules.items())
-    text = "\n".join(",".join(re.sub(r"[:=,;\s]+", " ", term) for term in line) for line in lines)
-    return (argument, text) if text else None
+    return "\n".join(",".join(re.sub(r"[:=,;\s]+", " ", term) for term in line) for line in lines)

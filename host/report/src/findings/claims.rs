@@ -1,11 +1,13 @@
 //! What a name claims, and of which of a group's phrases that is true.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use tagtone_meanings::Meaning;
 
 use super::grouping::{Group, Use};
-use super::phrases::{Phrases, stem};
+use super::phrases::Phrases;
+use crate::spelling::stem;
 
 /// A claim is tried against about this many of its group's phrases.
 const COMPARED: usize = 400;
@@ -51,7 +53,7 @@ impl Member {
 pub struct Sample<'a> {
     phrases: &'a Phrases,
     /// What most of them are about, whether or not it is marked as their aspect: "money" in "took my money".
-    subject: Option<&'a str>,
+    subject: Option<Cow<'a, str>>,
     pub members: Vec<Member>,
 }
 
@@ -69,7 +71,11 @@ impl<'a> Sample<'a> {
     }
 
     pub fn member(&self, (phrase, count): Use) -> Member {
-        let is_subject = |word: &str| Some(stem(word)) == self.subject;
+        let is_subject = |word: &str| {
+            self.subject
+                .as_ref()
+                .is_some_and(|subject| *subject == stem(word))
+        };
         Member {
             phrase,
             weight: count as f32,
@@ -88,7 +94,7 @@ impl<'a> Sample<'a> {
     }
 }
 
-fn subject<'a>(uses: &[Use], phrases: &'a Phrases) -> Option<&'a str> {
+fn subject<'a>(uses: &[Use], phrases: &'a Phrases) -> Option<Cow<'a, str>> {
     let mut stems = BTreeMap::<_, (f32, f32)>::new();
     let total = uses.iter().map(|&(_, count)| count as f32).sum::<f32>();
     for &(phrase, count) in uses {

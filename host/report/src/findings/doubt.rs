@@ -1,6 +1,6 @@
 //! Which opinions are sure enough to join a finding. The rest count for their topics alone.
 
-use crate::analysis::Said;
+use crate::analysis::FoundOpinion;
 
 /// The model's less confident opinions are mostly scraps.
 const SURE: f32 = 0.6;
@@ -11,7 +11,7 @@ const SURE_AGAINST_THE_GRAIN: f32 = 0.85;
 const OUTWEIGHED: f32 = 2.0;
 
 /// The least confidence for each polarity, given all of a review's opinions.
-pub fn least_confidences(opinions: &[Said]) -> [f32; 3] {
+pub fn least_confidences(opinions: &[FoundOpinion]) -> [f32; 3] {
     let mut weights = [0.0_f32; 3];
     for opinion in opinions {
         weights[usize::from(opinion.polarity)] += opinion.confidence;

@@ -41,14 +41,14 @@ pub type Use = (usize, u32);
 
 pub struct Group {
     /// The topic that it grew from.
-    pub topic: Option<u16>,
+    pub topic: u16,
     pub centre: Meaning,
     /// Each with its cosine to the centre.
     pub members: Vec<(Use, f32)>,
 }
 
 struct Seed {
-    topics: Vec<Option<u16>>,
+    topics: Vec<u16>,
     sum: Meaning,
     centre: Meaning,
     weight: u32,

@@ -5,26 +5,25 @@ mod doubt;
 mod english;
 mod evidence;
 mod grouping;
+mod lookup;
 mod naming;
 mod phrases;
 mod quotes;
-mod tongue;
 mod wording;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
-
-use tagtone_meanings::Meaning;
+use std::io;
 
 use crate::review::{NEGATIVE, POSITIVE, Review};
 use crate::spelling::Merges;
 use crate::texts::Texts;
 pub use doubt::least_confidences;
 use evidence::Evidence;
-use grouping::{Group, Nearness, Use};
+use grouping::{Group, Nearness};
+pub use lookup::Lookup;
 pub use phrases::{Phrase, PhraseRegister, Phrases, meaning_of};
 pub use quotes::{QUOTES, Quote};
-pub use tongue::Tongue;
 
 /// Of each polarity.
 pub const MOST_FINDINGS: usize = 150;
@@ -54,7 +53,7 @@ const SHARED: f32 = 0.5;
 pub struct Finding {
     pub name: String,
     pub polarity: usize,
-    pub topic: Option<u16>,
+    pub topic: u16,
     /// Their names, the most reviews first.
     pub kinds: Vec<String>,
     pub quotes: Vec<Quote>,
@@ -86,7 +85,7 @@ impl Evidence<'_> {
         groups
     }
 
-    fn kinds(&self, finding: &Group, reviews: usize) -> anyhow::Result<Vec<(String, Group)>> {
+    fn kinds(&self, finding: &Group, reviews: usize) -> io::Result<Vec<(String, Group)>> {
         let uses = Vec::from_iter(finding.members.iter().map(|&(used, _)| used));
         if reviews < LARGE || uses.len() < 2 {
             return Ok(Vec::new());
@@ -126,7 +125,7 @@ pub fn find(
     phrases: &mut Phrases,
     texts: &Texts,
     merges: &Merges,
-) -> anyhow::Result<Vec<Finding>> {
+) -> io::Result<Vec<Finding>> {
     let evidence = Evidence::new(reviews, phrases, texts, merges);
     let mut found = Vec::new();
     for polarity in [NEGATIVE, POSITIVE] {
@@ -138,22 +137,17 @@ pub fn find(
         let uses = Vec::from_iter(
             uses.filter(|&(phrase, _)| usize::from(phrases.items[phrase].polarity) == polarity),
         );
-        let groups = match phrases.topics.is_empty() {
-            true => uses.into_iter().map(alone).collect(),
-            false => grouping::group(
-                phrases,
-                &uses,
-                |phrase| phrases.meaning(phrase),
-                OF_FINDINGS,
-            ),
-        };
+        let groups = grouping::group(
+            phrases,
+            &uses,
+            |phrase| phrases.meaning(phrase),
+            OF_FINDINGS,
+        );
         let mut taken = HashSet::new();
         for (count, mut group) in
             evidence.largest(groups, fewest_reviews(reviews.len()), MOST_FINDINGS)
         {
-            if !phrases.topics.is_empty() {
-                group.settle(|phrase| phrases.meaning(phrase));
-            }
+            group.settle(|phrase| phrases.meaning(phrase));
             let Some(name) = naming::name(&group, &evidence, &mut taken)? else {
                 continue;
             };
@@ -184,13 +178,4 @@ pub fn find(
         }
     }
     Ok(found.into_iter().map(|(_, finding, ..)| finding).collect())
-}
-
-/// Bare aspects are not grouped by meaning, since "pizza" is no name for what is said of pasta.
-fn alone(used: Use) -> Group {
-    Group {
-        topic: None,
-        centre: Meaning::NONE,
-        members: vec![(used, 1.0)],
-    }
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::io;
 
 use tagtone_meanings::Meaning;
 
@@ -9,9 +10,9 @@ use super::claims::{Member, Sample};
 use super::english::AMOUNTS;
 use super::evidence::Evidence;
 use super::grouping::{Group, Use};
-use super::phrases::stem;
 use super::wording::{fitness, is_cut, tidied, wording};
 use crate::review::{NEGATIVE, Opinion, Span};
+use crate::spelling::stem;
 
 /// How many of the likeliest phrases are tried, and how many uses of each are read.
 const PHRASES: usize = 30;
@@ -32,7 +33,7 @@ pub fn name(
     group: &Group,
     evidence: &Evidence,
     taken: &mut HashSet<String>,
-) -> anyhow::Result<Option<String>> {
+) -> io::Result<Option<String>> {
     let sample = Sample::of(group, evidence.phrases);
     let mut names = Vec::new();
     for (phrase, score) in likeliest(group, evidence).into_iter().take(PHRASES) {
@@ -41,22 +42,22 @@ pub fn name(
         let doubts =
             if is_joined { 1.0 } else { 0.7 } * if is_stray(&own, &sample) { 0.4 } else { 1.0 };
         names.push((
-            score * doubts * fitness(&wording, evidence.phrases.items[phrase].tongue),
+            score * doubts * fitness(&wording, evidence.phrases.items[phrase].lookup),
             own,
             wording,
         ));
     }
     names.sort_by(|left, right| right.0.total_cmp(&left.0));
-    let has_opinions = !evidence.phrases.topics.is_empty();
-    let is_general = |(_, best, _): &(_, Member, _)| has_opinions && is_too_narrow(best, &sample);
-    if names.first().is_some_and(is_general)
+    if names
+        .first()
+        .is_some_and(|(_, best, _)| is_too_narrow(best, &sample))
         && let Some(name) = general_name(&sample, group, evidence)?
         && taken.insert(name.clone())
     {
         return Ok(Some(name));
     }
     for (_, own, mut name) in names {
-        if has_opinions && is_stray(&own, &sample) {
+        if is_stray(&own, &sample) {
             name = name_for_many(&own, &sample, &group.centre, evidence)?;
         }
         if !name.is_empty() && taken.insert(name.clone()) {
@@ -77,7 +78,7 @@ fn likeliest(group: &Group, evidence: &Evidence) -> Vec<(usize, f32)> {
         let confidences = evidence.uses(phrase).map(|(_, opinion)| opinion.confidence);
         let confidence = confidences.sum::<f32>() / count as f32;
         // Each word of a name should be one that many use.
-        let rarest = stems(phrase).map(|stem| uses[stem]).min().unwrap_or(count);
+        let rarest = stems(phrase).map(|stem| uses[&stem]).min().unwrap_or(count);
         let use_made = (count as f32 * rarest as f32).sqrt().sqrt();
         let has_amount = evidence
             .phrases
@@ -93,7 +94,7 @@ fn likeliest(group: &Group, evidence: &Evidence) -> Vec<(usize, f32)> {
     members
 }
 
-fn usual_wording(phrase: usize, evidence: &Evidence) -> anyhow::Result<(String, bool)> {
+fn usual_wording(phrase: usize, evidence: &Evidence) -> io::Result<(String, bool)> {
     let mut wordings = BTreeMap::<_, u32>::new();
     for (review, opinion) in evidence.uses(phrase).take(USES) {
         *wordings
@@ -120,11 +121,7 @@ fn is_too_narrow(name: &Member, sample: &Sample) -> bool {
 }
 
 /// "Problems with luggage".
-fn general_name(
-    sample: &Sample,
-    group: &Group,
-    evidence: &Evidence,
-) -> anyhow::Result<Option<String>> {
+fn general_name(sample: &Sample, group: &Group, evidence: &Evidence) -> io::Result<Option<String>> {
     let mut things = things(sample, &group.centre, evidence)?;
     if sample.share(|member| member.has_subject) >= COVERED {
         things.truncate(1);
@@ -148,17 +145,17 @@ fn name_for_many(
     sample: &Sample,
     centre: &Meaning,
     evidence: &Evidence,
-) -> anyhow::Result<String> {
+) -> io::Result<String> {
     let words = written(said.phrase, evidence, |opinion| Some(opinion.words))?;
     let things = things(sample, centre, evidence)?.join(", ");
     Ok(format!(
         "{} ({things}, …)",
-        tidied(&words, evidence.phrases.items[said.phrase].tongue)
+        tidied(&words, evidence.phrases.items[said.phrase].lookup)
     ))
 }
 
 /// The few aspects that cover most of those named, each both common and central.
-fn things(sample: &Sample, centre: &Meaning, evidence: &Evidence) -> anyhow::Result<Vec<String>> {
+fn things(sample: &Sample, centre: &Meaning, evidence: &Evidence) -> io::Result<Vec<String>> {
     let weight = |members: &[&Member]| members.iter().map(|member| member.weight).sum::<f32>();
     let mut left = Vec::from_iter(sample.members.iter().filter(|one| one.thing.is_some()));
     let (all, mut things) = (weight(&left), Vec::new());
@@ -187,10 +184,10 @@ fn things(sample: &Sample, centre: &Meaning, evidence: &Evidence) -> anyhow::Res
             !other.has_thing_of(best) && !words.any(|word| stems.contains(&stem(word)))
         });
         let thing = written(best.phrase, evidence, |opinion| opinion.aspect)?;
-        let tongue = evidence.phrases.items[best.phrase].tongue;
-        let thing = tidied(evidence.merges.name(&thing).unwrap_or(&thing), tongue);
+        let lookup = evidence.phrases.items[best.phrase].lookup;
+        let thing = tidied(evidence.merges.name(&thing).unwrap_or(&thing), lookup);
         if !things.is_empty()
-            && (before - weight(&left) < WORTH_NAMING * all || is_cut(&thing, tongue))
+            && (before - weight(&left) < WORTH_NAMING * all || is_cut(&thing, lookup))
         {
             break;
         }
@@ -204,7 +201,7 @@ fn written(
     phrase: usize,
     evidence: &Evidence,
     part: impl Fn(&Opinion) -> Option<Span>,
-) -> anyhow::Result<String> {
+) -> io::Result<String> {
     let first = evidence.uses(phrase).next();
     match first.and_then(|(review, opinion)| Some((review, part(opinion)?))) {
         Some((review, Span(start, end))) => evidence.texts.part(review.text, start..end),

@@ -3,14 +3,15 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use indexmap::IndexSet;
 use tagtone_meanings::{Meaning, Table};
 
 use super::english::{DENIALS, FILLERS, STRESSES, TURNS, VERDICTS, WHOLES};
-use super::tongue::Tongue;
-use crate::analysis::Said;
-use crate::register::{Register, sorted};
+use super::lookup::Lookup;
+use crate::analysis::FoundOpinion;
+use crate::renumbering::sorted;
 use crate::review::Review;
-use crate::spelling::{Merges, tidy};
+use crate::spelling::Merges;
 
 static TABLE: LazyLock<Table<'static>> = LazyLock::new(|| {
     Table::parse(include_bytes!("../../meanings.bin")).expect("the built-in table is whole")
@@ -25,18 +26,15 @@ const VERDICT_WEIGHT: f32 = 0.3;
 /// The same for an aspect that stands for the whole.
 const WHOLE_WEIGHT: f32 = 0.2;
 
-/// Words that start with this many of the same letters count as one.
-const STEM: usize = 5;
-
 /// An opinion's polarity, topic, aspect and words, however they were spelled.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Phrase {
     pub polarity: u8,
-    pub topic: Option<u16>,
+    pub topic: u16,
     /// Indices into the terms. Either may be empty.
     pub aspect: u32,
     pub words: u32,
-    pub tongue: Tongue,
+    pub lookup: Lookup,
     pub is_sure: bool,
     pub finding: Option<u16>,
     pub kind: Option<u8>,
@@ -44,14 +42,14 @@ pub struct Phrase {
 
 #[derive(Default)]
 pub struct PhraseRegister {
-    topics: Register<String, ()>,
-    terms: Register<Box<str>, ()>,
-    phrases: Register<Phrase, ()>,
+    topics: IndexSet<String>,
+    terms: IndexSet<Box<str>>,
+    phrases: IndexSet<Phrase>,
 }
 
 /// Every phrase, in an order that does not depend on that of the rows.
 pub struct Phrases {
-    /// In alphabetical order. A model that finds no opinions has none.
+    /// In alphabetical order.
     pub topics: Vec<String>,
     pub items: Vec<Phrase>,
     terms: Vec<Box<str>>,
@@ -96,20 +94,15 @@ fn tells(word: &str, wholes: &HashSet<Box<str>>) -> bool {
     !wholes.contains(word) && !says_little.iter().any(|words| words.contains(word))
 }
 
-pub fn stem(word: &str) -> &str {
-    let word = word.strip_suffix('s').unwrap_or(word);
-    &word[..word.floor_char_boundary(STEM)]
-}
-
-fn plain_words(text: &str, tongue: Tongue) -> Box<str> {
-    let mut words = tongue.words(text);
+fn plain_words(text: &str, lookup: Lookup) -> Box<str> {
+    let mut words = lookup.words(text);
     words.retain(|word| !FILLERS.contains(&**word) && !STRESSES.contains(&**word));
     words.join(" ").into()
 }
 
 /// What a phrase of the user's means, to compare with [`Phrases::meaning`].
-pub fn meaning_of(text: &str, tongue: Tongue) -> Meaning {
-    let parts = Parts::of(&plain_words(text, tongue), &HashSet::new());
+pub fn meaning_of(text: &str, lookup: Lookup) -> Meaning {
+    let parts = Parts::of(&plain_words(text, lookup), &HashSet::new());
     let mut meaning = parts.telling.unwrap_or(Meaning::NONE);
     meaning.add(&parts.slight, 1.0);
     meaning.unit()
@@ -128,60 +121,45 @@ impl PhraseRegister {
     pub fn index(
         &mut self,
         text: &str,
-        tongue: Tongue,
+        lookup: Lookup,
         is_sure: bool,
-        said: Said,
+        opinion: FoundOpinion,
         merges: &mut Merges,
     ) -> u32 {
-        let words = &text[said.words.range()];
-        let aspect = said
+        let words = &text[opinion.words.range()];
+        let aspect = opinion
             .aspect
             .filter(|aspect| !is_model_name(&text[aspect.range()], &text[aspect.range().end..]));
-        let (aspect, words) = match (&said.topic, aspect) {
-            (None, _) => (merges.resolve(&tidy(words)).0.into(), Box::default()),
-            (_, None) => (Box::default(), plain_words(words, tongue)),
-            (_, Some(aspect)) => {
-                let aspect = &text[aspect.range()];
-                (
-                    plain_words(merges.rename(aspect).unwrap_or(aspect), tongue),
-                    plain_words(words, tongue),
-                )
-            }
-        };
+        let aspect = aspect.map_or(Box::default(), |aspect| {
+            let aspect = &text[aspect.range()];
+            plain_words(merges.rename(aspect).unwrap_or(aspect), lookup)
+        });
         let phrase = Phrase {
-            polarity: said.polarity,
-            topic: said
-                .topic
-                .map(|topic| self.topics.entry(topic, || ()).0 as u16),
-            aspect: self.terms.entry(aspect, || ()).0,
-            words: self.terms.entry(words, || ()).0,
-            tongue,
+            polarity: opinion.polarity,
+            topic: self.topics.insert_full(opinion.topic).0 as u16,
+            aspect: self.terms.insert_full(aspect).0 as u32,
+            words: self.terms.insert_full(plain_words(words, lookup)).0 as u32,
+            lookup,
             is_sure,
             finding: None,
             kind: None,
         };
-        self.phrases.entry(phrase, || ()).0
+        self.phrases.insert_full(phrase).0 as u32
     }
 
     /// Renumbers the phrases as these reviews first use them.
     pub fn finish(self, reviews: &mut [Review]) -> Phrases {
-        let (topics, topic_places) = sorted(self.topics.into_keys(), String::clone);
-        let (terms, seen) = (self.terms.into_keys(), self.phrases.into_keys());
+        let (topics, topic_places) = sorted(self.topics, String::clone);
+        let (terms, seen) = (Vec::from_iter(self.terms), self.phrases);
         let (mut items, mut places) = (Vec::new(), vec![None; seen.len()]);
         // For each aspect: its opinions, and those among them that are overall verdicts.
         let mut uses = vec![(0_u32, 0_u32); terms.len()];
         for opinion in reviews.iter_mut().flat_map(|review| &mut review.opinions) {
             let mut phrase = seen[opinion.phrase as usize];
-            phrase.topic = phrase
-                .topic
-                .map(|topic| topic_places[usize::from(topic)] as u16);
+            phrase.topic = topic_places[usize::from(phrase.topic)] as u16;
             let (all, overall) = &mut uses[phrase.aspect as usize];
             *all += 1;
-            *overall += u32::from(
-                phrase
-                    .topic
-                    .is_some_and(|topic| topics[usize::from(topic)] == OVERALL),
-            );
+            *overall += u32::from(topics[usize::from(phrase.topic)] == OVERALL);
             opinion.phrase = *places[opinion.phrase as usize].get_or_insert_with(|| {
                 items.push(phrase);
                 items.len() as u32 - 1
@@ -218,8 +196,8 @@ fn wholes(terms: &[Box<str>], uses: &[(u32, u32)]) -> HashSet<Box<str>> {
 }
 
 impl Phrases {
-    pub fn is_overall(&self, topic: Option<u16>) -> bool {
-        topic.is_some_and(|topic| self.topics[usize::from(topic)] == OVERALL)
+    pub fn is_overall(&self, topic: u16) -> bool {
+        self.topics[usize::from(topic)] == OVERALL
     }
 
     pub fn has_aspect(&self, phrase: usize) -> bool {

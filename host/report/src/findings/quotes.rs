@@ -1,6 +1,7 @@
 //! Chooses a few short sentences that are typical of a finding, and unlike each other.
 
 use std::collections::HashSet;
+use std::io;
 
 use tagtone_meanings::words;
 
@@ -26,7 +27,7 @@ pub struct Quote {
     pub review: usize,
 }
 
-pub fn choose(group: &Group, evidence: &Evidence) -> anyhow::Result<Vec<Quote>> {
+pub fn choose(group: &Group, evidence: &Evidence) -> io::Result<Vec<Quote>> {
     let mut candidates = Vec::new();
     for &((phrase, _), cosine) in &group.members {
         let uses = evidence.places[phrase].iter().zip(evidence.uses(phrase));
@@ -108,7 +109,7 @@ fn merit(review: &Review, opinion: &Opinion, evidence: &Evidence) -> f32 {
     0.4 * opinion.confidence - misfit - distraction
 }
 
-fn excerpt(review: &Review, opinion: &Opinion, evidence: &Evidence) -> anyhow::Result<String> {
+fn excerpt(review: &Review, opinion: &Opinion, evidence: &Evidence) -> io::Result<String> {
     let Span(start, end) = opinion.sentence;
     let sentence = evidence.texts.part(review.text, start..end)?;
     let core = Some(opinion.extent())

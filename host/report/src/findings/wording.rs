@@ -1,8 +1,10 @@
 //! An opinion as a heading would word it.
 
+use std::io;
+
 use super::english::{FILLERS, LOOSE_ENDS, LOOSE_STARTS, STRESSES};
 use super::evidence::Evidence;
-use super::tongue::Tongue;
+use super::lookup::Lookup;
 use crate::review::{Opinion, Review, Span};
 
 /// An aspect and its words read as one if no more words than this lie between them.
@@ -13,10 +15,10 @@ pub fn wording(
     review: &Review,
     opinion: &Opinion,
     evidence: &Evidence,
-) -> anyhow::Result<(String, bool)> {
-    let (extent, tongue) = (
+) -> io::Result<(String, bool)> {
+    let (extent, lookup) = (
         opinion.extent(),
-        evidence.phrases.items[opinion.phrase as usize].tongue,
+        evidence.phrases.items[opinion.phrase as usize].lookup,
     );
     let text = evidence.texts.part(review.text, extent.0..extent.1)?;
     let part = |span: Span| &text[(span.0 - extent.0) as usize..(span.1 - extent.0) as usize];
@@ -24,21 +26,15 @@ pub fn wording(
     let Some(aspect) = opinion.aspect.filter(|aspect| {
         !aspect.overlaps(opinion.words) && evidence.phrases.has_aspect(opinion.phrase as usize)
     }) else {
-        let renamed = evidence
-            .merges
-            .name(said)
-            .filter(|_| evidence.phrases.topics.is_empty());
-        return Ok((
-            renamed.map_or_else(|| tidied(said, tongue), String::from),
-            true,
-        ));
+        let said = evidence.merges.name(said).unwrap_or(said);
+        return Ok((tidied(said, lookup), true));
     };
     let thing = evidence.merges.name(part(aspect)).unwrap_or(part(aspect));
     let gap = part(Span(
         aspect.1.min(opinion.words.1),
         aspect.0.max(opinion.words.0),
     ));
-    let between = tongue.words(gap);
+    let between = lookup.words(gap);
     let is_plain = |word: &String| {
         FILLERS.contains(&**word) || STRESSES.contains(&**word) || LOOSE_ENDS.contains(&**word)
     };
@@ -49,14 +45,14 @@ pub fn wording(
         && !gap.contains(|letter: char| letter.is_ascii_punctuation() && letter != '\'');
     let gap = gap
         .split_whitespace()
-        .filter(|word| is_joined && !tongue.is(&word.to_lowercase(), is_left_out));
+        .filter(|word| is_joined && !lookup.is(&word.to_lowercase(), is_left_out));
     let gap = Vec::from_iter(gap).join(" ");
     let parts = if aspect.0 < opinion.words.0 || !is_joined {
         [thing, &gap, said]
     } else {
         [said, &gap, thing]
     };
-    Ok((tidied(&parts.join(" "), tongue), is_joined))
+    Ok((tidied(&parts.join(" "), lookup), is_joined))
 }
 
 /// A heading has none of these at its start, or between a thing and what is said of it.
@@ -68,12 +64,12 @@ fn is_left_out(word: &str) -> bool {
 }
 
 /// In lower case, without the words that a heading leaves out.
-pub fn tidied(text: &str, tongue: Tongue) -> String {
+pub fn tidied(text: &str, lookup: Lookup) -> String {
     let lower = text.to_lowercase().replace('’', "'");
     let kept = lower
         .split_whitespace()
-        .filter(|word| !tongue.is(word, |word| STRESSES.contains(word)))
-        .skip_while(|word| tongue.is(word, is_left_out));
+        .filter(|word| !lookup.is(word, |word| STRESSES.contains(word)))
+        .skip_while(|word| lookup.is(word, is_left_out));
     match Vec::from_iter(kept).join(" ") {
         name if name.is_empty() => lower.trim().into(),
         name => name,
@@ -81,21 +77,21 @@ pub fn tidied(text: &str, tongue: Tongue) -> String {
 }
 
 /// How well a wording serves as a name, up to 1.
-pub fn fitness(wording: &str, tongue: Tongue) -> f32 {
-    let length = match tongue.words(wording).len() {
+pub fn fitness(wording: &str, lookup: Lookup) -> f32 {
+    let length = match lookup.words(wording).len() {
         0 => 0.1,
         1 => 0.6,
         2..=4 => 1.0,
         5 => 0.8,
         _ => 0.5,
     };
-    length * if is_cut(wording, tongue) { 0.3 } else { 1.0 }
+    length * if is_cut(wording, lookup) { 0.3 } else { 1.0 }
 }
 
 /// Whether a wording has lost its start or its end.
-pub fn is_cut(wording: &str, tongue: Tongue) -> bool {
-    let words = tongue.words(wording);
-    if tongue == Tongue::Translated {
+pub fn is_cut(wording: &str, lookup: Lookup) -> bool {
+    let words = lookup.words(wording);
+    if lookup == Lookup::Translated {
         // "Ne marche pas" and "en retard" are whole, though their English would not be.
         let is_among =
             |word: Option<&String>, list: &[&str]| word.is_some_and(|word| list.contains(&&**word));

@@ -53,16 +53,16 @@ pub fn figures(report: &Report, shown: &Shown, held: usize) -> Value {
         Value::from_iter(slices.map(|slice| json!({"name": short(&slice.name), "reviews": slice.reviews, "stars": stars(slice.stars)})))
     };
     json!({
-        "title": report.title,
+        "title": report.input.title(),
         "reviews": input.counted,
         "held": held,
         "stars": stars(input.stars),
-        "scale": input.top_of_scale,
+        "scale": input.summary.scale.top(),
         "days": input.days,
         "notes": report.notes(),
-        "warnings": Vec::from_iter(input.all_warnings()),
+        "warnings": input.warnings(),
         "files": report.files,
-        "by": input.by,
+        "by": input.request.by,
         "period": slices.period,
         "groups": listed(&slices.groups, &shown.groups),
         "periods": listed(&slices.periods, &shown.periods),
@@ -98,7 +98,7 @@ fn subjects(report: &Report, shown: &Shown) -> Vec<Value> {
     for (index, finding, _) in report.ranked() {
         let (subject, polarity) = (numbers.finding(index), finding.polarity);
         let quotes = Vec::from_iter(finding.quotes.iter().map(|quote| &quote.text));
-        let parent = finding.topic.map(|topic| numbers.topic(topic.into()));
+        let parent = numbers.topic(finding.topic.into());
         let name = short(&finding.name);
         describe(
             subject,

@@ -1,6 +1,7 @@
 //! The reviews that the page holds: all of them if they fit, or else a sample.
 
 use std::cmp::Reverse;
+use std::io;
 
 use tagtone_engine::offsets::{Cursor, Unit};
 
@@ -20,11 +21,11 @@ const RESERVED: usize = 20;
 const LEAST_OVERHEAD: usize = 30;
 
 /// A JSON list, the latest review first, and its length.
-pub fn embedded_list(report: &Report, shown: &Shown) -> anyhow::Result<(String, usize)> {
+pub fn embedded_list(report: &Report, shown: &Shown) -> io::Result<(String, usize)> {
     within(report, shown, ROOM)
 }
 
-fn within(report: &Report, shown: &Shown, room: usize) -> anyhow::Result<(String, usize)> {
+fn within(report: &Report, shown: &Shown, room: usize) -> io::Result<(String, usize)> {
     let tallies = &report.subjects.tallies;
     let turn = |rank| {
         tallies
@@ -53,7 +54,7 @@ fn within(report: &Report, shown: &Shown, room: usize) -> anyhow::Result<(String
 }
 
 /// As `StoredReview` in `script/data.js`.
-fn entry(report: &Report, shown: &Shown, review: &Review) -> anyhow::Result<String> {
+fn entry(report: &Report, shown: &Shown, review: &Review) -> io::Result<String> {
     let text = report.texts.whole(review.text)?;
     let mut cursor = Cursor::new(&text, Unit::Utf16);
     let marks = report

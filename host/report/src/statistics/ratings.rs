@@ -1,7 +1,5 @@
 //! How much of the rating goes with each finding, allowing for the others: a ridge regression.
 
-use nalgebra::{DMatrix, DVector};
-
 use crate::review::Review;
 
 /// As if this many more reviews had each finding alone, and a rating that it did not move.
@@ -17,30 +15,44 @@ pub fn gains(reviews: &[Review], findings: &[&[u32]]) -> Option<Vec<f64>> {
         }
     }
     let size = findings.len() + 1;
-    let (mut products, mut sums) = (
-        DMatrix::<f64>::zeros(size, size),
-        DVector::<f64>::zeros(size),
-    );
+    // The normal equations, each with its sum of stars at the end.
+    let mut equations = vec![vec![0.0; size + 1]; size];
     for (review, columns) in reviews.iter().zip(&columns) {
         let Some(stars) = review.stars else { continue };
         for &row in columns {
-            sums[usize::from(row)] += f64::from(stars);
-            for &column in columns {
-                products[(row.into(), column.into())] += 1.0;
-            }
+            let equation = &mut equations[usize::from(row)];
+            equation[size] += f64::from(stars);
+            columns
+                .iter()
+                .for_each(|&column| equation[usize::from(column)] += 1.0);
         }
     }
-    let rated = products.diagonal();
-    for column in 1..size {
-        products[(column, column)] += PENALTY;
+    let rated = Vec::from_iter((0..size).map(|column| equations[column][column]));
+    (1..size).for_each(|column| equations[column][column] += PENALTY);
+    let effects = (rated[0] > 0.0).then(|| solve(equations))?;
+    Some(Vec::from_iter(
+        (1..size).map(|column| -effects[column] * rated[column] / rated[0]),
+    ))
+}
+
+/// Gauss-Jordan elimination. The matrix is positive definite, so it needs no pivoting.
+fn solve(mut equations: Vec<Vec<f64>>) -> Vec<f64> {
+    for column in 0..equations.len() {
+        let pivot = Vec::from_iter(
+            equations[column]
+                .iter()
+                .map(|value| value / equations[column][column]),
+        );
+        for equation in &mut equations {
+            let factor = equation[column];
+            (equation.iter_mut().zip(&pivot)).for_each(|(value, own)| *value -= factor * own);
+        }
+        equations[column] = pivot;
     }
-    // It fails only if nothing is rated.
-    let effects = products.cholesky()?.solve(&sums);
-    Some(
-        (1..size)
-            .map(|column| -effects[column] * rated[column] / rated[0])
-            .collect(),
-    )
+    equations
+        .iter()
+        .map(|equation| equation[equations.len()])
+        .collect()
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! The table of aspects.
 
 use std::collections::BTreeMap;
+use std::io;
 
 use serde::Serialize;
 use tagtone_exports::escape::for_cell;
@@ -36,10 +37,12 @@ impl From<Counts> for Figures {
 }
 
 /// An aspect's row, then its rows for each group and for each period.
-pub fn csv(report: &Report) -> anyhow::Result<Vec<u8>> {
+pub fn csv(report: &Report, out: &mut Vec<u8>) -> io::Result<()> {
+    // Dates that were only found add no rows, which a sum over the table would count again.
+    let has_periods = report.input.request.date.is_some() && report.slices.period.is_some();
     let places = [
-        ("group", report.input.by.is_some()),
-        ("period", report.slices.period.is_some()),
+        ("group", report.input.request.by.is_some()),
+        ("period", has_periods),
     ];
     let shown = |cells: [String; 2]| {
         cells
@@ -47,7 +50,7 @@ pub fn csv(report: &Report) -> anyhow::Result<Vec<u8>> {
             .zip(places)
             .filter_map(|(cell, (_, shown))| shown.then_some(cell))
     };
-    let mut table = csv::Writer::from_writer(Vec::new());
+    let mut table = csv::Writer::from_writer(out);
     let figures = [
         "mentions",
         "positive",
@@ -73,13 +76,17 @@ pub fn csv(report: &Report) -> anyhow::Result<Vec<u8>> {
                 String::new(),
             )
         });
-        let periods = aspect.periods.iter().map(|(&index, &counts)| {
-            (
-                ["", &*report.slices.periods[index as usize].name],
-                counts,
-                String::new(),
-            )
-        });
+        let periods = aspect
+            .periods
+            .iter()
+            .filter(|_| has_periods)
+            .map(|(&index, &counts)| {
+                (
+                    ["", &*report.slices.periods[index as usize].name],
+                    counts,
+                    String::new(),
+                )
+            });
         for (place, counts, spellings) in total.into_iter().chain(groups).chain(periods) {
             let names: Vec<_> = [for_cell(&aspect.name)]
                 .into_iter()
@@ -98,7 +105,7 @@ pub fn csv(report: &Report) -> anyhow::Result<Vec<u8>> {
             table.write_record(names.iter().chain(&counts).chain(&rest))?;
         }
     }
-    Ok(table.into_inner()?)
+    table.flush()
 }
 
 #[derive(Serialize)]
@@ -123,10 +130,10 @@ pub struct Part<'a> {
     figures: Figures,
 }
 
-pub fn part(slice: &Slice, counts: Counts) -> Part<'_> {
+pub fn part(slice: &Slice, reviews: u64, counts: Counts) -> Part<'_> {
     Part {
         name: &slice.name,
-        reviews: slice.rows,
+        reviews,
         figures: counts.into(),
     }
 }
@@ -134,7 +141,8 @@ pub fn part(slice: &Slice, counts: Counts) -> Part<'_> {
 pub fn rows<'a>(report: &'a Report) -> Vec<Row<'a>> {
     let parts = |own: &BTreeMap<u32, Counts>, slices: &'a [Slice]| {
         own.iter()
-            .map(|(&index, &counts)| part(&slices[index as usize], counts))
+            .map(|(&index, &counts)| (&slices[index as usize], counts))
+            .map(|(slice, counts)| part(slice, slice.reviews, counts))
             .collect()
     };
     let rows = report.aspects.iter().map(|aspect| Row {

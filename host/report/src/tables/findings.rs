@@ -1,5 +1,7 @@
 //! The tables of findings and of topics.
 
+use std::io;
+
 use chrono::NaiveDate;
 use serde::Serialize;
 use tagtone_engine::Polarity;
@@ -56,7 +58,7 @@ struct Change {
     before: Share,
 }
 
-/// A field is absent if its column was not named, and null if it has no value.
+/// A field is absent if there is no column for it, and null if it has no value.
 #[derive(Serialize)]
 pub struct Figures<'a> {
     #[serde(flatten)]
@@ -117,7 +119,7 @@ impl<'a> Figures<'a> {
 }
 
 fn is_rated(report: &Report) -> bool {
-    report.input.rating.is_some() || report.input.top_of_scale.is_some()
+    report.input.rating.is_some() || report.input.summary.scale.top().is_some()
 }
 
 fn is_dated(report: &Report) -> bool {
@@ -128,7 +130,7 @@ fn is_dated(report: &Report) -> bool {
 pub struct Row<'a> {
     name: &'a str,
     polarity: &'static str,
-    topic: Option<&'a str>,
+    topic: &'a str,
     #[serde(flatten)]
     figures: Figures<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -196,8 +198,8 @@ pub fn topic_rows(report: &Report) -> Vec<TopicRow<'_>> {
 }
 
 /// A row for each finding, the complaints first. What was not asked for is empty.
-pub fn csv(report: &Report) -> anyhow::Result<Vec<u8>> {
-    let mut table = csv::Writer::from_writer(Vec::new());
+pub fn csv(report: &Report, out: &mut Vec<u8>) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
     let names = [
         "name", "polarity", "topic", "reviews", "share", "stars", "gain", "trend", "kinds",
     ]
@@ -233,7 +235,7 @@ pub fn csv(report: &Report) -> anyhow::Result<Vec<u8>> {
         let cells = [
             for_cell(name),
             polarity.into(),
-            for_cell(topic.unwrap_or_default()),
+            for_cell(topic),
             figures.share.reviews.to_string(),
             figures.share.share.to_string(),
             number(figures.stars),
@@ -244,5 +246,5 @@ pub fn csv(report: &Report) -> anyhow::Result<Vec<u8>> {
         let quotes = (0..QUOTES).map(|index| for_cell(quotes.get(index).unwrap_or(&"")));
         table.write_record(cells.into_iter().chain(quotes))?;
     }
-    Ok(table.into_inner()?)
+    table.flush()
 }

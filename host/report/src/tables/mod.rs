@@ -4,12 +4,13 @@ pub mod aspects;
 pub mod findings;
 
 use std::collections::BTreeMap;
+use std::io;
 
 use serde::Serialize;
 use serde_json::{Value, json};
+use tagtone_exports::dates::Period;
 use tagtone_exports::escape::write_json_line;
 
-use crate::periods::Period;
 use crate::report::Report;
 use crate::slices::{Slice, filled};
 use crate::statistics::Rate;
@@ -31,7 +32,7 @@ struct Document<'a> {
     no_opinion: u64,
     columns: Value,
     notes: Vec<String>,
-    warnings: Vec<&'a String>,
+    warnings: Vec<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stars: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,7 +60,7 @@ struct Total<'a> {
 
 fn totals<'a>(slices: &'a [Slice], complaints: &BTreeMap<u32, u64>) -> Vec<Total<'a>> {
     let total = |(slice, (_, count)): (&'a Slice, _)| Total {
-        aspects: aspects::part(slice, slice.aspects),
+        aspects: aspects::part(slice, slice.rows, slice.aspects),
         counted: slice.reviews,
         stars: stars(slice.stars),
         complaints: Rate::new(count, slice.reviews).into(),
@@ -71,24 +72,24 @@ fn totals<'a>(slices: &'a [Slice], complaints: &BTreeMap<u32, u64>) -> Vec<Total
         .collect()
 }
 
-pub fn json(report: &Report) -> anyhow::Result<Vec<u8>> {
+pub fn json(report: &Report, out: &mut Vec<u8>) -> io::Result<()> {
     let (input, complaints) = (&report.input, report.complaints());
     let document = Document {
         version: VERSION,
         reviews: input.rows,
         not_english: input.languages.unread(),
         languages: input.languages.ranked(),
-        skipped: input.skipped,
+        skipped: input.summary.skipped,
         counted: input.counted,
         copies: input.repeats.copies,
         placeholders: input.repeats.placeholders,
         no_opinion: input.no_opinion,
-        columns: json!({"text": input.columns, "by": input.by, "date": input.date, "rating": input.rating}),
+        columns: json!({"text": input.columns, "by": input.request.by, "date": input.date, "rating": input.rating}),
         notes: report.notes(),
-        warnings: input.all_warnings().collect(),
+        warnings: input.warnings(),
         stars: stars(input.stars),
-        scale: input.top_of_scale,
-        by: input.by.as_deref(),
+        scale: input.summary.scale.top(),
+        by: input.request.by.as_deref(),
         period: report.slices.period,
         complaints: Figures::sliced(report, complaints),
         topics: findings::topic_rows(report),
@@ -97,7 +98,5 @@ pub fn json(report: &Report) -> anyhow::Result<Vec<u8>> {
         periods: totals(&report.slices.periods, &report.by_period(complaints)),
         aspects: aspects::rows(report),
     };
-    let mut out = Vec::new();
-    write_json_line(&document, &mut out)?;
-    Ok(out)
+    write_json_line(&document, out)
 }

@@ -44,7 +44,7 @@ test("a wrong argument is an error, and harms no later call", async () => {
   // @ts-expect-error: there is no such option.
   assert.throws(() => model.report(file, { ratings: "stars" }), /unknown field `ratings`/);
   // @ts-expect-error: there is no such period.
-  assert.throws(() => model.report(file, { period: "hour" }), /period must be one of/);
+  assert.throws(() => model.report(file, { period: "hour" }), /option period: .* expected one of/);
   assert.throws(() => model.report([]), /no reviews/);
   await assert.rejects(load(new Uint8Array(100)), /not a Tagtone model/);
   assert.equal(model.report(file).reviews, 1);

@@ -40,7 +40,8 @@ impl Arguments {
     }
 
     pub fn derive(&self, grammar: Grammar, answers: &mut Answers) -> anyhow::Result<()> {
-        let model = self.engine.load()?;
+        let router = self.engine.router()?;
+        let model = self.engine.model(&router);
         let categories = model
             .blob()
             .supertags()

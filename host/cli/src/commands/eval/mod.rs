@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::ensure;
+use tagtone_engine::Query;
 
 use crate::options::{Engine, Threads};
 use crate::output::{Summary, write_json_line};
@@ -42,11 +43,15 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let router = arguments.engine.router()?;
     let model = router.first();
+    let query = Query {
+        language: arguments.engine.language,
+        ..Query::default()
+    };
     let mut out = io::stdout();
     for path in &arguments.gold {
         let file = path.display().to_string();
         let gold = tagtone_corpus::read(path)?;
-        let scores = Scores::of(&router, gold, arguments.threads.count())?;
+        let scores = Scores::of(&router, &query, gold, arguments.threads.count())?;
         ensure!(
             scores.aspects.is_some() || model.blob().has_opinions(),
             "{file} labels only opinions, and this model finds only aspects"

@@ -5,7 +5,8 @@ use std::io;
 use std::num::NonZero;
 
 use tagtone_corpus::{Labelled, LabelledOpinion, OpinionScore, Score, Span};
-use tagtone_engine::{Answer, Aspect, Model, Opinion, Router, markup, threads, usual_language};
+use tagtone_engine::language::Usual;
+use tagtone_engine::{Aspect, Opinion, Query, Router, markup, threads};
 
 pub struct Scores {
     pub texts: usize,
@@ -18,18 +19,28 @@ pub struct Scores {
 impl Scores {
     pub fn of(
         router: &Router,
+        query: &Query,
         mut gold: Vec<Labelled>,
         threads: Option<NonZero<usize>>,
     ) -> io::Result<Self> {
         gold.iter_mut().for_each(clean);
         let bytes = |record: &Labelled| record.text.len();
-        let usual = usual_language(gold.iter().map(|record| &*record.text));
-        let work = |batch: &[Labelled]| {
-            let routed =
-                (batch.iter()).map(|record| (record, router.language(&record.text, usual)));
-            router.share(routed, answers)
-        };
-        let answers = threads::map(threads, &gold, bytes, work, || io::Result::Ok(()))?;
+        let usual = Usual::of(gold.iter().map(|record| &*record.text));
+        let answers = threads::map(
+            threads,
+            &gold,
+            bytes,
+            |batch| {
+                let found =
+                    router.analyze(batch.iter().map(|record| (&*record.text, usual)), query);
+                Vec::from_iter(found.into_iter().zip(batch).map(|(found, record)| {
+                    let labelled = Vec::from_iter(record.spans.iter().map(Span::range));
+                    let mut given = found.model.answer_about_spans([(found.text, &*labelled)]);
+                    (found, given.remove(0))
+                }))
+            },
+            || io::Result::Ok(()),
+        )?;
 
         let mut scores = Self {
             texts: gold.len(),
@@ -37,38 +48,20 @@ impl Scores {
             given: Confusion::default(),
             opinions: OpinionScore::default(),
         };
-        for (record, (found, opinions, given)) in gold.iter().zip(answers) {
+        for (record, (found, given)) in gold.iter().zip(answers) {
             if !record.lacks_aspects {
-                let spans = Vec::from_iter(found.into_iter().map(Span::from));
+                let spans = Vec::from_iter(found.answer.aspects.into_iter().map(Span::from));
                 let score = scores.aspects.get_or_insert_default();
                 score.add(&record.spans, &spans);
                 scores.given.add(&record.spans, &given.aspects);
             }
+            let named =
+                |opinion: &Opinion| LabelledOpinion::answered(opinion, found.model.topic(opinion));
+            let opinions = Vec::from_iter(found.answer.opinions.iter().map(named));
             scores.opinions.add(record, &opinions);
         }
         Ok(scores)
     }
-}
-
-/// What the model finds in each text, and its verdicts on the labelled aspects.
-fn answers(
-    model: &Model,
-    batch: Vec<&Labelled>,
-) -> Vec<(Vec<Aspect>, Vec<LabelledOpinion>, Answer)> {
-    let found = model.answer_batch(batch.iter().map(|record| &*record.text));
-    let ranges = |record: &Labelled| Vec::from_iter(record.spans.iter().map(Span::range));
-    let ranges = Vec::from_iter(batch.iter().copied().map(ranges));
-    let asked = batch.iter().zip(&ranges);
-    let given = model.answer_about_spans(asked.map(|(record, ranges)| (&*record.text, &**ranges)));
-    let named = |opinion: &Opinion| LabelledOpinion::answered(opinion, model.topic(opinion));
-    let parts = |(found, given): (Answer, _)| {
-        (
-            found.aspects,
-            found.opinions.iter().map(named).collect(),
-            given,
-        )
-    };
-    found.into_iter().zip(given).map(parts).collect()
 }
 
 /// Takes the markup out of a text, and moves its labels along.

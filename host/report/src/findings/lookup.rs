@@ -13,25 +13,25 @@ static DICTIONARY: LazyLock<Dictionary<'static>> = LazyLock::new(|| {
         .expect("the built-in dictionary is whole")
 });
 
-/// How a review's words are read. "Pain" is one thing in English and another in French.
+/// How a review's words are looked up in the table. "Pain" is one thing in English and another in French.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Tongue {
-    English,
+pub enum Lookup {
+    Direct,
     Translated,
 }
 
-impl Tongue {
+impl Lookup {
     pub fn of(language: Language) -> Self {
         match TRANSLATED.contains(&language.tag()) {
             true => Self::Translated,
-            false => Self::English,
+            false => Self::Direct,
         }
     }
 
     /// The words of `text` in English, as the table lists them.
     pub fn words(self, text: &str) -> Vec<String> {
         match self {
-            Self::English => words(text),
+            Self::Direct => words(text),
             Self::Translated => DICTIONARY.translate(text),
         }
     }
@@ -39,7 +39,7 @@ impl Tongue {
     /// Whether a test of English words holds of this one, which is in lower case.
     pub fn is(self, word: &str, test: impl Fn(&str) -> bool) -> bool {
         match self {
-            Self::English => test(word),
+            Self::Direct => test(word),
             Self::Translated => matches!(&*self.words(word), [only] if test(only)),
         }
     }
