@@ -10,3 +10,9 @@ pub use toy::{
     TOY, TOY_THEMES, TOY_TOPICS, random_blob, random_opinion_blob, random_text, random_theme_blob,
     table, toy_pieces,
 };
+
+/// The manual's examples in Rust.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rust.md")]
+#[doc = include_str!("../../docs/ccg.md")]
+pub struct Manual;
