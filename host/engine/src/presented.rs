@@ -1,5 +1,7 @@
 //! An answer as every front end presents it. The fields of their JSON are these structs' own.
 
+#![allow(missing_docs, reason = "the command's manual describes each field")]
+
 use std::ops::Range;
 
 use serde::Serialize;
@@ -11,9 +13,7 @@ use crate::{Analysis, Query, rounded};
 /// What one review says.
 #[derive(Debug, Serialize)]
 pub struct Answer<'a> {
-    /// Its language.
     pub language: Language,
-    /// Its aspects, in order.
     pub aspects: Vec<Aspect<'a>>,
     /// An empty list would say that a model which cannot find any had found none.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -25,7 +25,6 @@ pub struct Answer<'a> {
 
 /// Some words of a review, and where they are.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[allow(missing_docs, reason = "the names say it all")]
 pub struct Term<'a> {
     pub term: &'a str,
     pub start: usize,
@@ -34,7 +33,6 @@ pub struct Term<'a> {
 
 /// A term, and whether it praises or faults.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[allow(missing_docs, reason = "the names say it all")]
 pub struct Judged<'a> {
     #[serde(flatten)]
     pub term: Term<'a>,
@@ -44,7 +42,6 @@ pub struct Judged<'a> {
 
 /// An aspect, and with [`Query::explain`] the reasons for it.
 #[derive(Debug, Serialize)]
-#[allow(missing_docs, reason = "the names say it all")]
 pub struct Aspect<'a> {
     #[serde(flatten)]
     pub judged: Judged<'a>,
@@ -54,7 +51,6 @@ pub struct Aspect<'a> {
 
 /// An opinion's words, its topic, and what it is about.
 #[derive(Debug, Serialize)]
-#[allow(missing_docs, reason = "the names say it all")]
 pub struct Opinion<'a> {
     #[serde(flatten)]
     pub judged: Judged<'a>,
@@ -64,7 +60,6 @@ pub struct Opinion<'a> {
 
 /// As in an [`ExplainedAspect`](crate::ExplainedAspect).
 #[derive(Debug, Serialize)]
-#[allow(missing_docs, reason = "they are described there")]
 pub struct Reasons<'a> {
     pub gate: f32,
     pub attends: Vec<Attended<'a>>,
@@ -72,7 +67,6 @@ pub struct Reasons<'a> {
 
 /// As an [`AttendedWord`](crate::AttendedWord).
 #[derive(Debug, Serialize)]
-#[allow(missing_docs, reason = "they are described there")]
 pub struct Attended<'a> {
     pub word: &'a str,
     pub start: usize,
@@ -83,7 +77,6 @@ pub struct Attended<'a> {
 
 /// Each given word, its label, and with [`Query::explain`] its supertag.
 #[derive(Debug, Serialize)]
-#[allow(missing_docs, reason = "the names say it all")]
 pub struct Words<'a> {
     pub words: Vec<&'a str>,
     pub labels: Vec<&'static str>,

@@ -130,6 +130,11 @@ impl Options {
         roles.chain(&self.keep).any(|given| is_name_of(given, name))
     }
 
+    /// Whether any column beside the review's is to be read, or looked for.
+    pub(crate) fn wants_others(&self) -> bool {
+        self.keep_all || self.finds != Finds::default() || self.names_other_column().is_some()
+    }
+
     /// The first option that names a column beside the review's.
     pub(crate) fn names_other_column(&self) -> Option<&'static str> {
         let mut roles = self.roles().into_iter();

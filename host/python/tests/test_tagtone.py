@@ -90,6 +90,7 @@ def test_models_and_answers_pickle(tmp_path: Path) -> None:
         assert any(answers)
         assert pickle.loads(pickle.dumps(copy)).analyze_batch(REVIEWS) == answers
     assert len(pickle.dumps(tagtone.Model())) < 200
+    assert pickle.loads(pickle.dumps(tagtone.analyze)) is tagtone.analyze
 
 
 def test_pickles_of_version_0_1_open() -> None:

@@ -55,7 +55,7 @@ pub fn review(sentences: &[&str]) -> Analysed {
         opinions.push(FoundOpinion {
             words: span(words),
             aspect,
-            sentence: span(sentence),
+            sentence: span(sentence.trim()),
             polarity,
             confidence: 0.9,
             topic: topic.into(),

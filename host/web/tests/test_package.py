@@ -59,11 +59,15 @@ def test_the_command_python_and_npm_make_the_same_report(consumer, command, root
 
     words = [f"--{name.replace('_', '-')}={value}" for name, value in {**options, "topics": topics}.items()]
     words += [f"--{name.replace('_', '-')}" for name in switches]
-    expected = json.loads(command("report", file, *words, "--model", model, "--kernel=portable", "--format=json").stdout)
+    expected = json.loads(
+        command("report", file, *words, "--model", model, "--kernel=portable", "--format=json").stdout
+    )
     assert expected["findings"] and expected["stars"] and (expected["skipped"], expected["not_english"]) == (1, 1)
 
     with pytest.warns(UserWarning, match="skipped|German"):
-        found = tagtone.report(file, model=tagtone.Model(model, kernel="portable"), topics=topics, **options, **switches)
+        found = tagtone.report(
+            file, model=tagtone.Model(model, kernel="portable"), topics=topics, **options, **switches
+        )
     assert found.figures == expected
 
     given = {**options, **switches, "topics": topics.read_text()}

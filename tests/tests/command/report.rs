@@ -77,7 +77,10 @@ fn one_run_writes_the_page_the_table_and_the_top() {
     let (complaints, praise) = run.text().split_once("\nPraise").unwrap();
     assert!(complaints.find("batter").unwrap() < complaints.find("keyboard").unwrap());
     assert!(praise.find("screen").unwrap() < praise.find("battery").unwrap());
-    assert!(praise.contains(r#"Columns read: text from "review", groups from "shop"."#));
+    assert!(
+        praise
+            .contains(r#"Columns read: text from "review", groups from "shop", dates from "day"."#)
+    );
     let table = sandbox.read("table.csv");
     assert!(table.starts_with(
         "aspect,group,mentions,positive,negative,neutral,praise,fault,spellings\nbattery,,3,1,2,0,"

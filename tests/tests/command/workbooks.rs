@@ -1,7 +1,7 @@
 //! The kinds of workbook, and their merged cells.
 
 use serde_json::{Value, json};
-use tagtone_tests::{Run, ods, xlsx_merging};
+use tagtone_tests::{Run, Sandbox, ods, xlsx_merging};
 
 use crate::{analyze, texts};
 
@@ -52,4 +52,19 @@ fn a_merged_cell_stands_in_each_of_its_rows_but_a_review_counts_once() {
     assert_eq!(texts(&run), ["Good tea", "Stale cake", "", "Cold room"]);
     let shops = ["Quayside", "Quayside", "Quayside", ""].map(|shop| json!({"shop": shop}));
     assert_eq!(kept(&run), json!(shops));
+}
+
+#[test]
+fn a_report_finds_a_date_in_a_merged_cell() {
+    let rows = [
+        vec!["day", "review"],
+        vec!["2024-01-31", "Good tea"],
+        vec!["", "Stale cake"],
+    ];
+    let sandbox = Sandbox::default();
+    sandbox.write("a.xlsx", xlsx_merging(&[("A", &rows)], &["A2:A3"]));
+    let found = &sandbox
+        .run("report a.xlsx --model toy.tagtone --format json")
+        .json()[0];
+    assert_eq!(found["periods"][0]["reviews"], 2);
 }

@@ -9,8 +9,8 @@ use serde_json::{Map, Value};
 use crate::columns::{self, Column};
 use crate::error::Place;
 use crate::intake::{Entry, Intake};
+use crate::limits;
 use crate::sample::Sample;
-use crate::{Finds, limits};
 
 /// The key that Tagtone itself writes.
 pub const TEXT: &str = "text";
@@ -64,8 +64,7 @@ impl<'a, 'f> Objects<'a, 'f> {
                 [] => object.contains_key(TEXT),
                 keys => keys.iter().all(|key| object.contains_key(key)),
             };
-            let wants_others = options.keep_all || options.finds != Finds::default();
-            has_review && !wants_others && options.names_other_column().is_none()
+            has_review && !options.wants_others()
         };
         let is_settled = self.keys.is_some() || object.as_ref().is_ok_and(is_plain);
         self.waiting.push(bytes, (line, object));

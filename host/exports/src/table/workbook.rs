@@ -54,8 +54,7 @@ pub fn read(source: impl Read, file: &mut Intake<'_>) -> anyhow::Result<()> {
         ));
     }
     // Finding them takes a pass over the sheet.
-    let wants_merges = file.options.keep_all || file.options.names_other_column().is_some();
-    let mut merges = Merges::new(match wants_merges {
+    let mut merges = Merges::new(match file.options.wants_others() {
         true => merged_regions(&mut workbook, &sheet).context(UNREADABLE)?,
         false => Vec::new(),
     });

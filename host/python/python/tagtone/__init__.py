@@ -10,10 +10,11 @@ from __future__ import annotations
 import json
 import os
 import warnings
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, update_wrapper
 from itertools import repeat
-from typing import TYPE_CHECKING, Literal
+from types import MethodType
+from typing import TYPE_CHECKING, Concatenate, Literal, ParamSpec, TypeVar
 
 from . import _native
 from ._answers import Answer, Aspect, Opinion, Polarity, Target, answer_from, aspect_from
@@ -171,55 +172,28 @@ def _default() -> Model:
     return Model()
 
 
-def answer(text: str, *, min_confidence: float = 0.0) -> Answer:
-    """`Model.answer` with the default model."""
-    return _default().answer(text, min_confidence=min_confidence)
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
 
 
-def answer_batch(texts: Texts, *, min_confidence: float = 0.0, threads: int | None = None) -> list[Answer]:
-    """`Model.answer_batch` with the default model."""
-    return _default().answer_batch(texts, min_confidence=min_confidence, threads=threads)
+def _with_default(method: Callable[Concatenate[Model, _Arguments], _Result]) -> Callable[_Arguments, _Result]:
+    def call(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
+        return method(_default(), *arguments, **keywords)
+
+    # `help` then shows no `self`, and pickle finds the function by its own name.
+    update_wrapper(call, MethodType(method, Model)).__qualname__ = method.__name__
+    return call
 
 
-def analyze(text: str, *, min_confidence: float = 0.0) -> list[Aspect]:
-    """`Model.analyze` with the default model."""
-    return _default().analyze(text, min_confidence=min_confidence)
-
-
-def analyze_batch(
-    texts: Texts, *, min_confidence: float = 0.0, threads: int | None = None
-) -> list[list[Aspect]]:
-    """`Model.analyze_batch` with the default model."""
-    return _default().analyze_batch(texts, min_confidence=min_confidence, threads=threads)
-
-
-def opinions(text: str, *, min_confidence: float = 0.0) -> list[Opinion]:
-    """`Model.opinions` with the default model."""
-    return _default().opinions(text, min_confidence=min_confidence)
-
-
-def opinions_batch(
-    texts: Texts, *, min_confidence: float = 0.0, threads: int | None = None
-) -> list[list[Opinion]]:
-    """`Model.opinions_batch` with the default model."""
-    return _default().opinions_batch(texts, min_confidence=min_confidence, threads=threads)
-
-
-def polarity(text: str, aspect: str) -> Aspect | None:
-    """`Model.polarity` with the default model."""
-    return _default().polarity(text, aspect)
-
-
-def polarity_batch(
-    texts: Texts, aspects: str | Texts, *, threads: int | None = None
-) -> list[Aspect | None]:
-    """`Model.polarity_batch` with the default model."""
-    return _default().polarity_batch(texts, aspects, threads=threads)
-
-
-def languages(texts: Texts) -> list[str]:
-    """`Model.languages` with the default model."""
-    return _default().languages(texts)
+answer = _with_default(Model.answer)
+answer_batch = _with_default(Model.answer_batch)
+analyze = _with_default(Model.analyze)
+analyze_batch = _with_default(Model.analyze_batch)
+opinions = _with_default(Model.opinions)
+opinions_batch = _with_default(Model.opinions_batch)
+polarity = _with_default(Model.polarity)
+polarity_batch = _with_default(Model.polarity_batch)
+languages = _with_default(Model.languages)
 
 
 def report(

@@ -40,69 +40,30 @@ impl From<Counts> for Figures {
 pub fn csv(report: &Report, out: &mut Vec<u8>) -> io::Result<()> {
     // Dates that were only found add no rows, which a sum over the table would count again.
     let has_periods = report.input.request.date.is_some() && report.slices.period.is_some();
-    let places = [
-        ("group", report.input.request.by.is_some()),
-        ("period", has_periods),
-    ];
-    let shown = |cells: [String; 2]| {
-        cells
-            .into_iter()
-            .zip(places)
-            .filter_map(|(cell, (_, shown))| shown.then_some(cell))
+    let has_groups = report.input.request.by.is_some();
+    let names = |[aspect, group, period]: [&str; 3]| {
+        let names = [
+            Some(aspect),
+            has_groups.then_some(group),
+            has_periods.then_some(period),
+        ];
+        Vec::from_iter(names.into_iter().flatten().map(for_cell))
     };
-    let mut table = csv::Writer::from_writer(out);
+    let mut table = csv::WriterBuilder::new()
+        .has_headers(false)
+        .from_writer(out);
     let figures = [
-        "mentions",
-        "positive",
-        "negative",
-        "neutral",
-        "praise",
-        "fault",
-        "spellings",
-    ]
-    .map(String::from);
-    table.write_record(
-        ["aspect".into()]
-            .into_iter()
-            .chain(shown(places.map(|(name, _)| name.into())))
-            .chain(figures),
-    )?;
-    for aspect in &report.aspects {
-        let total = [(["", ""], aspect.counts, aspect.spellings.join("; "))];
-        let groups = aspect.groups.iter().map(|(&index, &counts)| {
-            (
-                [&*report.slices.groups[index as usize].name, ""],
-                counts,
-                String::new(),
-            )
-        });
-        let periods = aspect
-            .periods
-            .iter()
-            .filter(|_| has_periods)
-            .map(|(&index, &counts)| {
-                (
-                    ["", &*report.slices.periods[index as usize].name],
-                    counts,
-                    String::new(),
-                )
-            });
-        for (place, counts, spellings) in total.into_iter().chain(groups).chain(periods) {
-            let names: Vec<_> = [for_cell(&aspect.name)]
-                .into_iter()
-                .chain(shown(place.map(for_cell)))
-                .collect();
-            let Figures {
-                mentions,
-                positive,
-                negative,
-                neutral,
-                praise,
-                fault,
-            } = counts.into();
-            let counts = [mentions, positive, negative, neutral].map(|count| count.to_string());
-            let rest = [praise.to_string(), fault.to_string(), for_cell(&spellings)];
-            table.write_record(names.iter().chain(&counts).chain(&rest))?;
+        "mentions", "positive", "negative", "neutral", "praise", "fault",
+    ];
+    table.serialize((names(["aspect", "group", "period"]), figures, "spellings"))?;
+    for row in rows(report) {
+        let spellings = for_cell(&row.spellings.join("; "));
+        table.serialize((names([row.aspect, "", ""]), row.figures, spellings))?;
+        for group in row.groups {
+            table.serialize((names([row.aspect, group.name, ""]), group.figures, ""))?;
+        }
+        for period in row.periods.into_iter().filter(|_| has_periods) {
+            table.serialize((names([row.aspect, "", period.name]), period.figures, ""))?;
         }
     }
     table.flush()

@@ -199,52 +199,31 @@ pub fn topic_rows(report: &Report) -> Vec<TopicRow<'_>> {
 
 /// A row for each finding, the complaints first. What was not asked for is empty.
 pub fn csv(report: &Report, out: &mut Vec<u8>) -> io::Result<()> {
-    let mut table = csv::Writer::from_writer(out);
+    let mut table = csv::WriterBuilder::new()
+        .has_headers(false)
+        .from_writer(out);
     let names = [
         "name", "polarity", "topic", "reviews", "share", "stars", "gain", "trend", "kinds",
-    ]
-    .map(String::from);
-    table.write_record(
-        names
-            .into_iter()
-            .chain((1..=QUOTES).map(|number| format!("quote_{number}"))),
-    )?;
+    ];
+    table.serialize((
+        names,
+        Vec::from_iter((1..=QUOTES).map(|number| format!("quote_{number}"))),
+    ))?;
     let mut rows = rows(report);
     rows.sort_by_key(|row| row.polarity != Polarity::Negative.as_str());
-    for Row {
-        name,
-        polarity,
-        topic,
-        figures,
-        gain,
-        quotes,
-        kinds,
-    } in rows
-    {
-        let number = |value: Option<Option<f64>>| {
-            value
-                .flatten()
-                .map(|value| value.to_string())
-                .unwrap_or_default()
-        };
-        let kinds = Vec::from_iter(
-            kinds
-                .iter()
-                .map(|kind| format!("{} ({})", kind.name, kind.figures.share.reviews)),
-        );
-        let cells = [
-            for_cell(name),
-            polarity.into(),
-            for_cell(topic),
-            figures.share.reviews.to_string(),
-            figures.share.share.to_string(),
-            number(figures.stars),
-            number(gain),
-            figures.trend.flatten().map_or("", Direction::as_str).into(),
-            for_cell(&kinds.join("; ")),
-        ];
-        let quotes = (0..QUOTES).map(|index| for_cell(quotes.get(index).unwrap_or(&"")));
-        table.write_record(cells.into_iter().chain(quotes))?;
+    for row in rows {
+        let Figures {
+            share,
+            stars,
+            trend,
+            ..
+        } = row.figures;
+        let names = [row.name, row.polarity, row.topic].map(for_cell);
+        let figures = (share.reviews, share.share, stars, row.gain, trend);
+        let kind = |kind: &Kind<'_>| format!("{} ({})", kind.name, kind.figures.share.reviews);
+        let kinds = for_cell(&Vec::from_iter(row.kinds.iter().map(kind)).join("; "));
+        let quotes = (0..QUOTES).map(|index| for_cell(row.quotes.get(index).unwrap_or(&"")));
+        table.serialize((names, figures, kinds, Vec::from_iter(quotes)))?;
     }
     table.flush()
 }

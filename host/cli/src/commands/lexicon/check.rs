@@ -11,7 +11,7 @@ use tagtone_lexicon::evaluate::{Agreement, Derivability, Inventory, Share};
 use tagtone_lexicon::{Reader, TaggedWord};
 
 use super::inputs::Inputs;
-use crate::output::{Summary, for_terminal};
+use crate::output::{Summary, for_terminal, write_json_line};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,7 +53,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let figures = measure(&arguments)?;
     match arguments.format {
         Summary::Pretty => Ok(write_table(&figures)?),
-        Summary::Jsonl => super::write_json(&figures),
+        Summary::Jsonl => Ok(write_json_line(&figures, &mut io::stdout())?),
     }
 }
 

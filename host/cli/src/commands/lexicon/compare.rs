@@ -7,7 +7,7 @@ use anyhow::bail;
 use tagtone_lexicon::evaluate::{Scores, Similarity};
 
 use super::inputs::Inputs;
-use crate::output::Summary;
+use crate::output::{Summary, write_json_line};
 
 #[derive(clap::Args)]
 #[command(
@@ -55,7 +55,7 @@ pub fn run(
     let similarity = Similarity::of(&read(ours)?, &read(reference)?);
     match format {
         Summary::Pretty => Ok(write_table(&similarity)?),
-        Summary::Jsonl => super::write_json(&similarity),
+        Summary::Jsonl => Ok(write_json_line(&similarity, &mut io::stdout())?),
     }
 }
 

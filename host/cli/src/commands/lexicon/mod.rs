@@ -10,7 +10,6 @@ use std::io::{self, Write};
 
 use anyhow::Context;
 use clap::builder::PossibleValuesParser;
-use serde::Serialize;
 use tagtone_lexicon::profile::SHIPPED;
 
 #[derive(clap::Args)]
@@ -55,12 +54,4 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
             Ok(io::stdout().write_all(text.as_bytes())?)
         }
     }
-}
-
-fn write_json(figures: &impl Serialize) -> anyhow::Result<()> {
-    Ok(writeln!(
-        io::stdout(),
-        "{}",
-        serde_json::to_string(figures)?
-    )?)
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tagtone_lexicon::evaluate::{Growth, Statistics, plots};
 
 use super::inputs::Inputs;
-use crate::output::{Destination, Summary};
+use crate::output::{Destination, Summary, write_json_line};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -59,7 +59,7 @@ pub fn run(
             let mut object = serde_json::to_value(&statistics)?;
             let point = |(tokens, [once, twice, often]): &(usize, [usize; 3])| json!({ "tokens": tokens, "seen_1": once, "seen_2": twice, "seen_6": often });
             object["growth"] = curve.iter().map(point).collect::<Value>();
-            super::write_json(&object)
+            Ok(write_json_line(&object, &mut io::stdout())?)
         }
     }
 }
