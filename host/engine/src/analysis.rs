@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use tagtone_core::Options;
 
 use crate::language::Language;
 use crate::{Answer, Input, Inspection, MinConfidence, Model, markup};
@@ -22,6 +23,9 @@ pub struct Query {
     pub explain: bool,
     /// Whether each review is [one sentence of given words](Input::Words), each to be labelled.
     pub words: bool,
+    /// Whether to give [`Answer::themes`], from a model that [has them](Model::check_themes). They do
+    /// not come with `terms`, `explain` or `words`.
+    pub themes: bool,
 }
 
 /// One review, and all that is known of it.
@@ -67,11 +71,12 @@ impl Query {
                 Answer {
                     aspects: found.aspects.iter().map(|found| found.aspect).collect(),
                     opinions: found.opinions.clone(),
+                    ..Answer::default()
                 }
             });
             answers.collect()
         } else {
-            model.answer_batch(texts)
+            model.answer_each(texts, Options::default().themes(self.themes))
         };
         for (analysis, answer) in share.into_iter().zip(answers) {
             analysis.answer = answer.confident(self.min_confidence);

@@ -13,6 +13,8 @@ pub struct Answer {
     /// Its opinions, in order, with one for each thing that the same words judge. There are none
     /// unless [`Blob::has_opinions`](crate::Blob::has_opinions).
     pub opinions: Vec<Opinion>,
+    /// Each opinion's [theme vector](Model::answer_with_themes), if those were asked for.
+    pub themes: Vec<Vec<f32>>,
 }
 
 impl Answer {
@@ -20,8 +22,15 @@ impl Answer {
     #[must_use]
     pub fn confident(mut self, least: MinConfidence) -> Self {
         self.aspects.retain(|found| least.admits(found.confidence));
-        self.opinions.retain(|found| least.admits(found.confidence));
+        self.retain_opinions(|found| least.admits(found.confidence));
         self
+    }
+
+    /// Their themes go with them.
+    pub(crate) fn retain_opinions(&mut self, is_kept: impl Fn(&Opinion) -> bool) {
+        let mut kept = self.opinions.iter().map(&is_kept);
+        self.themes.retain(|_| kept.next() == Some(true));
+        self.opinions.retain(is_kept);
     }
 }
 
@@ -39,9 +48,17 @@ impl Model {
 
     /// [`Model::answer`] for each review, a little faster.
     pub fn answer_batch<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> Vec<Answer> {
+        self.answer_each(texts, Options::default())
+    }
+
+    pub(crate) fn answer_each<'t>(
+        &self,
+        texts: impl IntoIterator<Item = &'t str>,
+        options: Options,
+    ) -> Vec<Answer> {
         let blanked: Vec<_> = texts.into_iter().map(markup::blank).collect();
         let inputs = blanked.iter().map(|text| Input::Text(text)).collect();
-        self.find(inputs, Options::default(), |_, _| ())
+        self.find(inputs, options, |_, _| ())
     }
 
     /// The aspects of one review, in order, with any markup read as text.
@@ -68,6 +85,7 @@ impl Model {
             match event {
                 Event::Aspect(aspect) => answers[index].aspects.push(aspect),
                 Event::Opinion(opinion) => answers[index].opinions.push(opinion),
+                Event::Theme(theme) => answers[index].themes.push(theme.into()),
                 _ => {}
             }
             listener(index, event);

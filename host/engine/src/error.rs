@@ -28,6 +28,9 @@ pub enum Error {
     /// The precision of this name was.
     #[error("precision must be int8 or f16, not {0:?}")]
     Precision(String),
+    /// Theme vectors were asked of the model of this name.
+    #[error("the model {0:?} has no theme head, so it gives no theme vectors")]
+    NoThemes(String),
     /// This was given as a confidence.
     #[error("{0} is not a number from 0 to 1, such as 0.8")]
     Confidence(String),

@@ -99,11 +99,10 @@ impl Answer {
             Some(*reach)
         });
         let reaches = Vec::from_iter(reaches);
-        self.opinions.retain(|opinion| {
+        let starts = Vec::from_iter(self.aspects.iter().map(|aspect| aspect.start));
+        self.retain_opinions(|opinion| {
             opinion.aspect.is_some_and(|target| {
-                let before = self
-                    .aspects
-                    .partition_point(|aspect| aspect.start < target.end);
+                let before = starts.partition_point(|&start| start < target.end);
                 reaches[..before]
                     .last()
                     .is_some_and(|&reach| reach > target.start)

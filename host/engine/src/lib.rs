@@ -31,6 +31,7 @@ pub mod offsets;
 pub mod presented;
 mod router;
 mod supertags;
+mod themes;
 #[cfg(feature = "threads")]
 pub mod threads;
 mod treebank_words;

@@ -177,6 +177,10 @@ impl Model {
         options: Options,
         listener: impl FnMut(usize, Event<'_>),
     ) {
+        self.with_analyzer(options, |analyzer| analyzer.read(inputs, listener));
+    }
+
+    pub(crate) fn with_analyzer(&self, options: Options, work: impl FnOnce(&mut Analyzer<'_>)) {
         let idle = || {
             self.idle_scratch
                 .lock()
@@ -186,9 +190,8 @@ impl Model {
         let size = Analyzer::scratch_size(network, options);
         let reused = idle().pop().filter(|scratch| scratch.len() >= size);
         let mut scratch = reused.unwrap_or_else(|| vec![0; size]);
-        Analyzer::new(network, options, &mut scratch)
-            .expect("the scratch has the size that was asked for")
-            .read(inputs, listener);
+        let analyzer = Analyzer::new(network, options, &mut scratch);
+        work(&mut analyzer.expect("the scratch has the size that was asked for"));
         idle().push(scratch);
     }
 }

@@ -12,6 +12,7 @@ use tagtone::{Error, Model, Query, Router, Settings, threads};
 
 use crate::failure::{of_file, watcher, wrong_value};
 
+type Vectors = Vec<Vec<f32>>;
 type Threads = Option<NonZero<usize>>;
 
 /// A loaded model or the built-in ones together, and the language of every review if it was named.
@@ -81,32 +82,47 @@ impl Engine {
         self.router.first().blob().topics().iter().collect()
     }
 
-    /// Each text's answer, as the command's JSON has it.
+    /// Each text's answer as the command's JSON has it, and its opinions' vectors if it wants `themes`.
     fn answers(
         &self,
         py: Python<'_>,
         texts: Vec<String>,
         usual: &str,
         min_confidence: f32,
+        themes: bool,
         threads: Threads,
-    ) -> PyResult<Vec<String>> {
+    ) -> PyResult<Vec<(String, Vectors)>> {
         let usual = parse(usual)?;
         let query = Query {
             language: self.language,
             min_confidence: min_confidence.try_into().map_err(wrong_value)?,
+            themes,
             ..Query::default()
         };
         let work = |texts: &[String]| {
             let found = self
                 .router
                 .analyze(texts.iter().map(|text| (&**text, usual)), &query);
-            Vec::from_iter(
-                found
-                    .iter()
-                    .map(|found| to_string(&found.present(&query, Unit::Chars)).expect(PLAIN)),
-            )
+            Vec::from_iter(found.into_iter().map(|found| {
+                themes
+                    .then(|| found.model.check_themes())
+                    .transpose()
+                    .map_err(wrong_value)?;
+                let json = to_string(&found.present(&query, Unit::Chars)).expect(PLAIN);
+                Ok((json, found.answer.themes))
+            }))
         };
-        py.detach(|| threads::map(threads, &texts, String::len, work, watcher()))
+        let answers = py.detach(|| threads::map(threads, &texts, String::len, work, watcher()))?;
+        answers.into_iter().collect()
+    }
+
+    /// By the model for the language that was named, or else for English.
+    fn phrase_themes(&self, py: Python<'_>, phrases: Vec<String>) -> PyResult<Vectors> {
+        let model = self
+            .router
+            .model(self.language.unwrap_or(Language::ENGLISH));
+        py.detach(|| model.phrase_themes(phrases.iter().map(String::as_str)))
+            .map_err(wrong_value)
     }
 
     /// For each text and term, the aspect at its first mention, or null.

@@ -1,6 +1,7 @@
 """Opinions and given aspects. A model with random weights finds opinions everywhere."""
 
 import dataclasses
+import math
 import pickle
 from pathlib import Path
 
@@ -78,3 +79,25 @@ def test_given_aspects_are_one_for_all_or_one_for_each() -> None:
     for terms, message in ((["tea"] * 3, "fewer"), (["tea"] * 5, "more")):
         with pytest.raises(ValueError, match=message):
             tagtone.polarity_batch(rows["text"], terms)
+
+
+def test_themes_come_only_when_asked_and_stay_with_their_opinions(toy: tagtone.Model) -> None:
+    model, text = tagtone.Model(FIXTURES / "format-2/toy-themes.tagtone"), ". ".join(TEXTS)
+    found = model.answer(text, themes=True)
+    assert dataclasses.replace(found, themes=[]) == model.answer(text)
+    pairs = list(zip(found.opinions, found.themes, strict=True))
+    bar = max(opinion.confidence for opinion in found.opinions)
+    sure = model.answer(text, themes=True, min_confidence=bar)
+    assert (
+        [*zip(sure.opinions, sure.themes, strict=True)]
+        == [pair for pair in pairs if pair[0].confidence == bar]
+        != pairs
+    )
+
+    rude, empty, great = model.phrase_themes(["rude pizza", "", "great screen"])
+    assert rude != great and [great] == model.phrase_themes(["great screen"]) and not any(empty)
+    for theme in (rude, great, *found.themes):
+        assert (len(theme), math.hypot(*theme)) == (len(empty), pytest.approx(1, abs=1e-4))
+    for ask in (lambda: toy.answer(text, themes=True), lambda: toy.phrase_themes(["rude"])):
+        with pytest.raises(ValueError, match="has no theme head"):
+            ask()

@@ -17,6 +17,7 @@ mod output;
 mod report;
 mod shipped;
 mod stored;
+mod themes;
 mod tools;
 mod workbooks;
 

@@ -84,6 +84,7 @@ fn info(model: &Model, format: Summary) -> anyhow::Result<()> {
                 "calibration": metadata.calibration, "provenance": metadata.provenance,
                 "kernels": kernels(), "format": blob.version(), "text_rules": blob.text_rules() as u8,
                 "topics": Vec::from_iter(blob.topics().iter()), "languages": Vec::from_iter(blob.languages()),
+                "themes": blob.contents().themes.map(|head| json!({"width": head.width, "cut": head.cut})),
             });
             writeln!(out, "{object}")?;
         }
@@ -111,6 +112,12 @@ fn write_table(out: &mut impl Write, blob: &Blob<'_>) -> io::Result<()> {
         true => Vec::from_iter(blob.topics().iter()).join(", "),
         false => "none: it finds aspects, and no opinions".into(),
     };
+    let themes = blob.contents().themes.map_or("none".into(), |head| {
+        format!(
+            "vectors of {} numbers, alike from a cosine of {}",
+            head.width, head.cut
+        )
+    });
     let rows = [
         ("name", metadata.name.into()),
         (
@@ -153,6 +160,7 @@ fn write_table(out: &mut impl Write, blob: &Blob<'_>) -> io::Result<()> {
             format!("width {}, {} supertags", d.head_width, d.supertags),
         ),
         ("topics", topics),
+        ("themes", themes),
         (
             "calibration",
             format!("scale {}, shift {}", calibration.scale, calibration.shift),

@@ -43,6 +43,7 @@ __all__ = [
     "languages",
     "opinions",
     "opinions_batch",
+    "phrase_themes",
     "polarity",
     "polarity_batch",
     "report",
@@ -89,21 +90,30 @@ class Model:
         """The topics of its opinions: none if it finds only aspects."""
         return tuple(self._engine.topics)
 
-    def answer(self, text: str, *, min_confidence: float = 0.0) -> Answer:
-        """The language, the aspects and the opinions of one review."""
-        return self.answer_batch([text], min_confidence=min_confidence)[0]
+    def answer(self, text: str, *, min_confidence: float = 0.0, themes: bool = False) -> Answer:
+        """The language, the aspects and the opinions of one review, and with `themes` each opinion's vector."""
+        return self.answer_batch([text], min_confidence=min_confidence, themes=themes)[0]
 
-    def answer_batch(self, texts: Texts, *, min_confidence: float = 0.0, threads: int | None = None) -> list[Answer]:
+    def answer_batch(
+        self, texts: Texts, *, min_confidence: float = 0.0, themes: bool = False, threads: int | None = None
+    ) -> list[Answer]:
         """The answer for each review, using every core unless `threads` says otherwise.
 
         None, NaN, pandas' NA and numbers get an empty answer, so the result lines up with a column.
         """
-        return list(self._answers(texts, min_confidence, threads))
+        return list(self._answers(texts, min_confidence, threads, themes))
 
-    def _answers(self, texts: Texts, min_confidence: float, threads: int | None) -> Iterator[Answer]:
+    def _answers(
+        self, texts: Texts, min_confidence: float, threads: int | None, themes: bool = False
+    ) -> Iterator[Answer]:
         for chunk, usual in chunks(texts):
-            found = self._engine.answers([*map(readable, chunk)], usual, min_confidence, _checked(threads))
-            yield from map(answer_from, chunk, map(json.loads, found))
+            found = self._engine.answers([*map(readable, chunk)], usual, min_confidence, themes, _checked(threads))
+            for text, (answer, vectors) in zip(chunk, found, strict=True):
+                yield answer_from(text, json.loads(answer), vectors)
+
+    def phrase_themes(self, phrases: Iterable[str]) -> list[list[float]]:
+        """The vector of each phrase, such as "refund never came", to compare with this model's `Answer.themes`."""
+        return self._engine.phrase_themes([*map(readable, strings(phrases))])
 
     def analyze(self, text: str, *, min_confidence: float = 0.0) -> list[Aspect]:
         """The aspects of one review, in order."""
@@ -193,6 +203,7 @@ opinions = _with_default(Model.opinions)
 opinions_batch = _with_default(Model.opinions_batch)
 polarity = _with_default(Model.polarity)
 polarity_batch = _with_default(Model.polarity_batch)
+phrase_themes = _with_default(Model.phrase_themes)
 languages = _with_default(Model.languages)
 
 

@@ -1,6 +1,6 @@
 """What a model finds, made from the JSON that the command writes too."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 Polarity = Literal["positive", "negative", "neutral"]
@@ -45,6 +45,8 @@ class Answer:
     language: str
     aspects: list[Aspect]
     opinions: list[Opinion]
+    themes: list[list[float]] = field(repr=False)
+    """A vector of length 1 for each opinion, if they were asked for."""
 
 
 def _place(text: str, found: dict[str, Any]) -> tuple[str, int, int]:
@@ -56,9 +58,9 @@ def aspect_from(text: str, found: dict[str, Any]) -> Aspect:
     return Aspect(*_place(text, found), found["polarity"], found["confidence"])
 
 
-def answer_from(text: str, found: dict[str, Any]) -> Answer:
+def answer_from(text: str, found: dict[str, Any], themes: list[list[float]]) -> Answer:
     opinions = [
         Opinion(*aspect_from(text, own), own["topic"], own["aspect"] and Target(*_place(text, own["aspect"])))
         for own in found.get("opinions", ())
     ]
-    return Answer(found["language"], [aspect_from(text, own) for own in found["aspects"]], opinions)
+    return Answer(found["language"], [aspect_from(text, own) for own in found["aspects"]], opinions, themes)
