@@ -67,7 +67,8 @@ pub fn unzip(
     is_wanted: impl Fn(&str) -> bool,
 ) -> Result<impl Iterator<Item = Result<Member>>> {
     let mut archive = ZipArchive::new(Cursor::new(archive))?;
-    let mut names: Vec<_> = archive.file_names().map(String::from).collect();
+    let names = archive.file_names().map(|name| name.map(String::from));
+    let mut names = names.collect::<Result<Vec<_>, _>>()?;
     names.retain(|name| is_wanted(name));
     names.sort();
     Ok(names.into_iter().map(move |name| {
