@@ -36,7 +36,7 @@ def test_a_frame_may_hold_lists_zones_and_carriage_returns() -> None:
     columns = {"review": ["Great pizza.\rRude staff.", None], "tags": [["a", "b"], []], "stars": [4.5, None]}
     times = pl.Series([datetime(2024, 1, 31, 23)] * 2).dt.replace_time_zone("America/Lima")
     frames = (
-        pl.DataFrame({**columns, "at": times, "none": [None, None], "nested": [{"a": 1}] * 2}),
+        pl.DataFrame({**columns, "at": times, "none": [None, None], "no lists": [[], []], "nested": [{"a": 1}] * 2}),
         pd.DataFrame({**columns, "at": times.to_list(), "mixed": [1, "a"]}),
     )
     for frame in frames:

@@ -106,6 +106,10 @@ def for_engine(reviews: Any) -> object:
         table = table.reset_index(drop=not any(table.index.names), allow_duplicates=True)
         cells = table.astype(object).where(table.notna(), "").itertuples(index=False)
         return [[readable(str(cell)) for cell in row] for row in (table.columns, *cells)]
+    # Arrow's reader refuses the way that Polars gives these types, even inside a list.
+    if hasattr(reviews, "with_columns"):
+        odd = (column for column in reviews if re.search("Null|Int128", str(column.dtype)))
+        reviews = reviews.with_columns(column.is_null().clear(len(column)) for column in odd)
     if hasattr(reviews, "__arrow_c_stream__"):
         return reviews.__arrow_c_stream__()
     if paths := [os.fspath(path) for path in reviews]:
