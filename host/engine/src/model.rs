@@ -59,15 +59,14 @@ impl Default for Settings {
 impl Settings {
     /// From the names of a precision and of a kernel, as a user gives them.
     pub fn named(precision: &str, kernel: Option<&str>) -> Result<Self, Error> {
-        let mut settings = Self::default();
-        settings.precision = [Precision::Int8, Precision::F16]
+        let precision = [Precision::Int8, Precision::F16]
             .into_iter()
             .find(|known| known.as_str() == precision)
             .ok_or_else(|| Error::Precision(precision.into()))?;
-        if let Some(name) = kernel {
-            settings.kernel = Kernel::named(name).ok_or_else(|| Error::Kernel(name.into()))?;
-        }
-        Ok(settings)
+        let fastest = Self::default().kernel;
+        let named = |name: &str| Kernel::named(name).ok_or_else(|| Error::Kernel(name.into()));
+        let kernel = kernel.map_or(Ok(fastest), named)?;
+        Ok(Self { kernel, precision })
     }
 }
 
