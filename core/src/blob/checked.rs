@@ -172,6 +172,11 @@ impl<'a> Blob<'a> {
         if is_int8 || !tensor.is_among(self.dimensions().layers, self.outputs()) {
             return &[];
         }
+        self.halves(tensor)
+    }
+
+    /// The same, for a tensor that it is known to store as fp16.
+    pub(crate) fn halves(&self, tensor: Tensor) -> &'a [Half] {
         let length = tensor.shape(self.dimensions()).count() * size_of::<Half>();
         bytemuck::cast_slice(&self.bytes_from(tensor)[..length])
     }

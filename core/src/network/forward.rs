@@ -56,7 +56,7 @@ impl<'a> Network<'a> {
     }
 
     pub(super) fn normalize(&self, rows: &mut [Line], parts: [Part; 2], layer: usize) {
-        let [weight, bias] = parts.map(|part| self.tensor(part, layer));
+        let [weight, bias] = parts.map(|part| self.blob.halves(self.blob.part(part, layer)));
         self.kernel.run(Normalize { rows, weight, bias });
     }
 }

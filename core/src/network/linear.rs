@@ -115,7 +115,7 @@ impl Linear {
         let matrix = blob.int8_tensor(blob.part(part, layer))?.part(index, parts);
         let outputs = matrix.scales.len();
         let bias =
-            bias.map(|part| &blob.tensor(blob.part(part, layer))[index * outputs..][..outputs]);
+            bias.map(|part| &blob.halves(blob.part(part, layer))[index * outputs..][..outputs]);
         Some((matrix, bias.unwrap_or_default()))
     }
 
@@ -140,8 +140,8 @@ impl Linear {
             Cut::Rows(index, _) => (index * outputs, 0, inputs),
             Cut::Columns(index, parts) => (0, index * inputs, parts * inputs),
         };
-        let weights = &blob.tensor(tensor)[first_row * stride + first_column..];
-        let bias = bias.map(|part| &blob.tensor(blob.part(part, layer))[first_row..][..outputs]);
+        let weights = &blob.halves(tensor)[first_row * stride + first_column..];
+        let bias = bias.map(|part| &blob.halves(blob.part(part, layer))[first_row..][..outputs]);
         Matrix {
             weights,
             stride,
