@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Context;
-use tagtone_core::Blob;
 
 use crate::firmware::{image, model_path};
 use crate::shell::{self, cargo, root};
@@ -28,8 +27,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { model }: Arguments) -> anyhow::Result<()> {
     let bytes = fs::read(&model).with_context(|| format!("cannot read {}", model.display()))?;
-    let packed = image::pack(&Blob::parse(&bytes)?)?;
-    let folder = root().join("target/web");
+    let (packed, folder) = (image::pack(&bytes)?, root().join("target/web"));
     install_tools().context("this needs Node 20 or later, with npm")?;
     build_module()?;
     fs::create_dir_all(&folder)?;
