@@ -17,7 +17,7 @@ use crate::data::soft_labels;
 use crate::data::treebanks::Supertagged;
 use crate::hardware::Hardware;
 use crate::recipe::Recipe;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -83,7 +83,15 @@ impl Pipeline {
         let corpus = Corpus::read(corpus, &recipe, &sets, &held_out)?;
         let mut given = Vec::new();
         for path in soft_labels {
-            given.extend(soft_labels::read(path, &corpus, &recipe.topics)?);
+            let labelled = soft_labels::read(path, &corpus, &recipe.topics)?;
+            let themes = labelled.iter().flat_map(|(_, sentence)| &sentence.themes);
+            let mut widths = themes.flat_map(|theme| &theme.vector).map(|vector| vector.len());
+            ensure!(
+                widths.all(|width| recipe.theme_width.is_none_or(|own| own == width)),
+                "{}: its theme vectors are not as long as the recipe's theme_width",
+                path.display()
+            );
+            given.extend(labelled);
         }
         given.retain(|(_, sentence)| !held_out.holds(&sentence.text));
 
