@@ -196,7 +196,7 @@ fn finetuning_keeps_the_theme_head_and_learns_the_users_own_themes() {
         .replace("\"bed ", "\"menu ");
     fs::write(folder.path().join("own.jsonl"), lines).unwrap();
     let (succeeded, printed, messages) = trainer(
-        "finetune own.jsonl --model nano --epochs 30 -o own.tagtone",
+        "finetune own.jsonl --model @models/open/small.tagtone --epochs 50 --rate 0.0005 -o own.tagtone",
         folder.path(),
     );
     assert!(succeeded, "{messages}");

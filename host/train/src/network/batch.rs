@@ -38,6 +38,7 @@ pub struct Example {
 }
 
 impl Example {
+    #[expect(clippy::len_without_is_empty, reason = "every example has a piece")]
     pub fn len(&self) -> usize {
         self.pieces.ids.len()
     }

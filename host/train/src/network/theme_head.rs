@@ -15,6 +15,10 @@ const SHARPNESS: f64 = 15.0;
 /// Two names whose vectors had a cosine over this before training may mean the same.
 const SYNONYMS_FROM: f64 = 0.78;
 
+/// An encoder that is no sentence encoder finds all names alike. So if over this share of a batch's pairs
+/// seem to be synonyms, none is.
+const MOST_SYNONYMS: f64 = 0.2;
+
 /// The weight of keeping a batch's themes as far apart as their targets are, beside that of pointing at them.
 const CONTRAST_WEIGHT: f64 = 0.06;
 
@@ -109,6 +113,8 @@ impl Lesson {
         let synonyms = cosines(halves(&targets))
             .scatter_value(1, &own_places.unsqueeze(1), 0.0)
             .gt(SYNONYMS_FROM);
+        let synonyms =
+            synonyms.logical_and(&synonyms.to_kind(Kind::Float).mean(None).le(MOST_SYNONYMS));
         (cosines(halves(vectors)) * SHARPNESS)
             .masked_fill(&synonyms, f64::NEG_INFINITY)
             .cross_entropy_for_logits(&own_places)

@@ -234,19 +234,30 @@ mod tests {
 
     #[test]
     fn rounds_are_named_and_chained_by_student() {
-        let path = concat!(
-            env!("CARGO_MANIFEST_DIR"),
-            "/../../models/recipes/default.toml"
-        );
-        let recipe = including::merged(path.as_ref()).unwrap().try_into();
-        let recipe = Recipe::checked(recipe.unwrap()).unwrap();
-        let second = (0..recipe.rounds.len())
-            .find(|&round| recipe.round_name(round) == "nano-2")
+        let recipe = parse(&format!(
+            "{QUICK}{}",
+            &QUICK[QUICK.find("[[rounds]]").unwrap()..]
+        ))
+        .unwrap();
+        let third = (0..recipe.rounds.len())
+            .find(|&round| recipe.round_name(round) == "quick-3")
             .unwrap();
         assert_eq!(
-            recipe.round_name(recipe.round_before(second).unwrap()),
-            "nano-1"
+            recipe.round_name(recipe.round_before(third).unwrap()),
+            "quick-2"
         );
+    }
+
+    #[test]
+    fn the_recipes_that_include_others_are_whole() {
+        for name in ["default", "multi", "tian-supertagger"] {
+            let path = format!(
+                "{}/../../models/recipes/{name}.toml",
+                env!("CARGO_MANIFEST_DIR")
+            );
+            let recipe = including::merged(path.as_ref()).unwrap().try_into();
+            assert_eq!(Recipe::checked(recipe.unwrap()).unwrap().topics.len(), 27);
+        }
     }
 
     #[test]

@@ -85,7 +85,9 @@ impl Pipeline {
         for path in soft_labels {
             let labelled = soft_labels::read(path, &corpus, &recipe.topics)?;
             let themes = labelled.iter().flat_map(|(_, sentence)| &sentence.themes);
-            let mut widths = themes.flat_map(|theme| &theme.vector).map(|vector| vector.len());
+            let mut widths = themes
+                .flat_map(|theme| &theme.vector)
+                .map(|vector| vector.len());
             ensure!(
                 widths.all(|width| recipe.theme_width.is_none_or(|own| own == width)),
                 "{}: its theme vectors are not as long as the recipe's theme_width",

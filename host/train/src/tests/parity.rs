@@ -1,12 +1,12 @@
 //! tch gives the stored logits, which a test without libtorch holds `core` to.
 
-use super::{in_repository, own_generator, stored, toy};
+use super::{in_repository, stored, toy};
 use crate::data::sentence::{RULES, Sentence};
 use crate::hardware::Hardware;
 use crate::learning::predict::{name_vectors, predict};
 use crate::network::batch::{Batch, Example};
 use crate::network::head::{self, Dropout};
-use crate::network::student::Calibrations;
+use crate::network::student::{Calibrations, Student};
 use serde::{Deserialize, Serialize};
 use tagtone_core::{Analyzer, Blob, Event, Input, Kernel, Network, Options};
 use tch::Tensor;
@@ -100,12 +100,8 @@ fn core_and_tch_agree_on_the_opinion_head() {
 
 #[test]
 fn core_and_tch_agree_on_theme_vectors() {
-    let (mut student, _) = stored("format-2/toy.tagtone").unwrap();
-    {
-        let _generator = own_generator();
-        student.ensure_themes(5);
-    }
-    let blob = student.to_blob("toy", "", Calibrations::IDENTITY).unwrap();
+    let path = in_repository("models/open/small.tagtone");
+    let (student, blob) = Student::open(&path, Hardware::EXACT).unwrap();
     let (text, name) = (
         "The pizza is great, but the staff is rude and the screen is great too!",
         "staff rude",
