@@ -135,6 +135,19 @@ fn a_teacher_gives_no_aspects_if_only_patterns_taught_it_those() {
 }
 
 #[test]
+fn a_scaled_recipe_takes_that_share_of_the_steps() {
+    let folder = tempfile::tempdir().unwrap();
+    let [tenth, fifth] = [0.1, 0.2].map(|scale| {
+        let command = format!("{QUICK} --stage quick-1 --scale {scale}");
+        let (succeeded, _, messages) = trainer(&command, folder.path());
+        assert!(succeeded, "{messages}");
+        let steps = messages.split_once("quick-1: step ").unwrap().1;
+        steps.split(' ').next().unwrap().parse::<f64>().unwrap()
+    });
+    assert!((1.7..2.3).contains(&(fifth / tenth)), "{tenth} {fifth}");
+}
+
+#[test]
 fn a_round_without_soft_labels_trains_on_the_labelled_sets_alone() {
     let folder = tempfile::tempdir().unwrap();
     let (succeeded, printed, messages) =

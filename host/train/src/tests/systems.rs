@@ -83,6 +83,7 @@ fn dropout_in_the_head_zeroes_or_doubles_each_number() {
     let model = quick_with_head("bert", Head::Labels(System::Full));
     let examples = Example::all(&model, [&Sentence::new("The soup was great")], None);
     let batch = Batch::new(&[&examples[0]], Hardware::EXACT);
+    let _generator = super::own_generator();
     let [whole, thinned] = [0.0, 0.5].map(|head| {
         let output = head::forward(&model, &batch, Dropout { layers: 0.0, head });
         output.supertag_vectors.unwrap()
