@@ -2,33 +2,46 @@
 
 use crate::finder::beside;
 use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
 use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
-pub const KEY: &str = "include";
+const KEY: &str = "include";
 
 /// Files that include one another would go on for ever.
 const DEEPEST: usize = 16;
 
 /// Later files have the last word. Tables are merged, and any other value is replaced whole.
-pub fn merged(path: &Path) -> Result<Table> {
-    read(path, 0)
+pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let (text, own) = parse(path)?;
+    // Only a recipe that is one text can have its mistakes named by line.
+    match own.contains_key(KEY) {
+        true => with_included(path, own, 0)?.try_into(),
+        false => toml::from_str(&text),
+    }
+    .with_context(|| path.display().to_string())
 }
 
-fn read(path: &Path, depth: usize) -> Result<Table> {
+fn parse(path: &Path) -> Result<(String, Table)> {
+    let text = tagtone_corpus::read_text(path)?;
+    let table = text.parse().with_context(|| path.display().to_string())?;
+    Ok((text, table))
+}
+
+fn with_included(path: &Path, mut own: Table, depth: usize) -> Result<Table> {
     let named = || path.display().to_string();
     ensure!(
         depth <= DEEPEST,
         "{}: recipes include one another, or over {DEEPEST} deep",
         named()
     );
-    let mut own: Table = (tagtone_corpus::read_text(path)?.parse()).with_context(named)?;
     let included = own.remove(KEY).map(Value::try_into::<Vec<PathBuf>>);
     let included = (included.transpose())
         .with_context(|| format!("{}: {KEY} must be a list of files", named()))?;
     let mut all = Table::new();
     for file in included.into_iter().flatten() {
-        merge(&mut all, read(&path.with_file_name(file), depth + 1)?);
+        let file = path.with_file_name(file);
+        merge(&mut all, with_included(&file, parse(&file)?.1, depth + 1)?);
     }
     if depth > 0 {
         let path = std::path::absolute(path)?;
@@ -80,7 +93,7 @@ mod tests {
         )
         .unwrap();
         fs::write(&outer, "include = ['parts/inner.toml']\nset.weight = 2").unwrap();
-        let set = &merged(&outer).unwrap()["set"];
+        let set = &read::<Table>(&outer).unwrap()["set"];
         assert_eq!(set["weight"].as_integer(), Some(2));
         assert_eq!(
             Path::new(set["train"][0].as_str().unwrap()),
@@ -88,7 +101,7 @@ mod tests {
         );
 
         fs::write(&outer, "include = ['outer.toml']").unwrap();
-        let error = merged(&outer).unwrap_err().to_string();
+        let error = read::<Table>(&outer).unwrap_err().to_string();
         assert!(error.contains("include one another"), "{error}");
     }
 }

@@ -13,15 +13,8 @@ const MOST_SPLICED: f64 = 100.0;
 
 impl Recipe {
     pub fn read(path: &Path, data: &Path) -> Result<Self> {
-        let (text, merged) = (tagtone_corpus::read_text(path)?, including::merged(path)?);
-        // Only a recipe that is one text can have its mistakes named by line.
-        let recipe: Result<Self, _> =
-            match text.parse::<toml::Table>()?.contains_key(including::KEY) {
-                true => merged.try_into(),
-                false => toml::from_str(&text),
-            };
-        let recipe = recipe.map_err(Into::into).and_then(Self::checked);
-        let mut recipe = recipe.with_context(|| path.display().to_string())?;
+        let mut recipe =
+            Self::checked(including::read(path)?).with_context(|| path.display().to_string())?;
         let finder = Finder {
             naming_file: path,
             data,
@@ -255,7 +248,7 @@ mod tests {
                 "{}/../../models/recipes/{name}.toml",
                 env!("CARGO_MANIFEST_DIR")
             );
-            let recipe = including::merged(path.as_ref()).unwrap().try_into();
+            let recipe = including::read(path.as_ref());
             assert_eq!(Recipe::checked(recipe.unwrap()).unwrap().topics.len(), 27);
         }
     }
